@@ -1,0 +1,1 @@
+"""A node-graph environment for real-time visuals."""

@@ -1,0 +1,1 @@
+"""Work that runs the same from the command line, the editor or a worker."""

@@ -1,0 +1,1 @@
+"""The languages that users type, each read in one place."""

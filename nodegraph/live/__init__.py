@@ -1,0 +1,1 @@
+"""Playing a graph live: clock, output window and devices."""

@@ -1,0 +1,1 @@
+"""Image operators that need logic."""

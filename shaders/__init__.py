@@ -1,0 +1,1 @@
+"""Shader operators, one file each, and lib/ for shared functions."""
