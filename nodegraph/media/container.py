@@ -1,0 +1,20 @@
+"""The one way in to FFmpeg's demuxers: an open file, with every protocol off, so a playlist can name no other."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+import av
+from av.container import InputContainer
+
+from ..errors import FileError
+
+
+@contextmanager
+def open_media(file: IO[bytes], name: str = "") -> Iterator[InputContainer]:
+    """Open a clip or a sound. Whatever FFmpeg raises inside the block becomes an error that names the file."""
+    try:
+        with av.open(file, "r", container_options={"protocol_whitelist": "none"}) as container:
+            yield container
+    except av.FFmpegError as error:
+        raise FileError(f"cannot be read as a clip or a sound: {error.strerror}", file=name) from error
