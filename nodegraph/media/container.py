@@ -18,3 +18,9 @@ def open_media(file: IO[bytes], name: str = "") -> Iterator[InputContainer]:
             yield container
     except av.FFmpegError as error:
         raise FileError(f"cannot be read as a clip or a sound: {error.strerror}", file=name) from error
+
+
+def picture_stream(container: InputContainer) -> av.VideoStream | None:
+    """The first video stream. A song's cover is not one."""
+    moving = (each for each in container.streams.video if not each.disposition & av.stream.Disposition.attached_pic)
+    return next(moving, None)

@@ -18,12 +18,12 @@ import numpy as np
 from av.container import OutputContainer
 from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
 
-from ..errors import FileError, MachineError
+from ..errors import MachineError
+from .analysis import RATE as SOUND_RATE
+from .audio import read_sound
 from .codecs import CODECS, Encoding
-from .container import open_media
 
 BT709 = 1  # FFmpeg's number for the primaries, the transfer curve and the matrix alike.
-SOUND_RATE = 48_000
 REORDERED = 2  # The most frames by which H.264 decodes ahead of showing, with pyramids of B-frames.
 
 
@@ -136,24 +136,7 @@ class _Track:
 
 def _samples(file: IO[bytes], sound: Soundtrack) -> Iterator[np.ndarray]:
     """Blocks of stereo samples from `sound.start` on, and then silence without end."""
-    with open_media(file, sound.name) as source:
-        if not source.streams.audio:
-            raise FileError("has no sound", file=sound.name)
-        stream = source.streams.audio[0]
-        # In a clip, the sound may begin before or after the picture.
-        pictures = [
-            video for video in source.streams.video if not video.disposition & av.stream.Disposition.attached_pic
-        ]
-        begins = [float((each.start_time or 0) * (each.time_base or 0)) for each in (stream, *pictures[:1])]
-        skip = round((sound.start + begins[-1] - begins[0]) * SOUND_RATE)
-        if skip < 0:
-            yield np.zeros((2, -skip), np.float32)
-        # Mono goes to both sides at its own level, where FFmpeg's mix would lower it.
-        resampler = av.AudioResampler("fltp", "mono" if stream.channels == 1 else "stereo", SOUND_RATE)
-        for decoded in itertools.chain(source.decode(stream), [None]):
-            for frame in resampler.resample(decoded):
-                yield np.broadcast_to(frame.to_ndarray(), (2, frame.samples))[:, max(skip, 0) :]
-                skip -= frame.samples
+    yield from read_sound(file, sound.name, sound.start, channels=2)
     yield from itertools.repeat(np.zeros((2, SOUND_RATE), np.float32))
 
 
