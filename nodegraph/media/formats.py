@@ -15,6 +15,8 @@ from typing import IO, Any, Literal
 
 import numpy as np
 
+from ..errors import FileError
+
 Arrays = Mapping[str, np.ndarray]
 
 
@@ -48,6 +50,20 @@ def _write_with_pillow(file: IO[bytes], pixels: np.ndarray, mode: str, **options
 
     size = pixels.shape[1], pixels.shape[0]
     Image.frombuffer(mode, size, np.ascontiguousarray(pixels), "raw", mode, 0, 1).save(file, **options)
+
+
+def _write_j2c(file: IO[bytes], pixels: np.ndarray) -> None:
+    """The JPEG 2000 profile that fussy 3D viewers take: a bare, lossless codestream of six levels."""
+    height, width, _ = pixels.shape
+    if width != height or width < 32:
+        side = max(width, height, 32)
+        raise FileError(
+            f"a .j2c must be square and at least 32 pixels a side, not {width}x{height}: "
+            f"render with --size {side}x{side}, or end the graph with a resize to that size"
+        )
+    profile = {"no_jp2": True, "mct": 0, "irreversible": False, "num_resolutions": 6}
+    mode = "RGB" if (pixels[..., 3] == 255).all() else "RGBA"
+    _write_with_pillow(file, pixels[..., : len(mode)], mode, format="JPEG2000", **profile)
 
 
 def _write_tiff(file: IO[bytes], pixels: np.ndarray) -> None:
@@ -112,6 +128,7 @@ FORMATS = {
     ".webp": Format(partial(_write_with_pillow, mode="RGBA", format="WEBP", lossless=True, exact=True), straight=True),
     ".tif": _TIFF,
     ".tiff": _TIFF,
+    ".j2c": Format(_write_j2c, straight=True),
     ".exr": Format(_write_exr, (32,)),
     ".npy": Format(np.save, (32,)),
     ".npz": Format(_write_npz, family="pop"),
