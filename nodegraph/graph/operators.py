@@ -1,0 +1,93 @@
+"""What an operator declares, and the registry of those that are installed."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib.metadata import entry_points
+from typing import TYPE_CHECKING, Any
+
+from ..errors import Error, GraphError, unknown
+from .params import Param
+
+if TYPE_CHECKING:
+    from .files import Asset
+    from .graph import Graph
+    from .node import Node
+
+FAMILY_NAMES = {"top": "an image", "pop": "points", "chop": "channels"}
+
+
+@dataclass(frozen=True)
+class Port:
+    """`family` is `top`, `pop`, `chop`, a name such as `scene.camera`, several joined by `|`, or `any`."""
+
+    name: str
+    family: str = "top"
+    help: str = ""
+    many: bool = False
+
+    def accepts(self, family: str) -> bool:
+        return "any" in (self.family, family) or family in self.family.split("|")
+
+
+@dataclass(frozen=True, eq=False)
+class Interface:
+    """The ports and parameters of one node."""
+
+    inputs: Sequence[Port] = ()
+    outputs: Sequence[Port] = (Port("out"),)
+    params: Sequence[Param] = ()
+    help: str = ""
+    code: Any = None  # The node's code as its operator read it. Live, the last that compiled outlives a bad edit.
+    linked: "Graph | None" = None  # The graph that a component's `file` holds.
+    notices: Sequence[str] = ()
+    spare_input: bool = False  # Wiring one past the last input makes another.
+    error: Error | None = None  # Why this is only a stand-in.
+
+    @cached_property
+    def by_name(self) -> Mapping[str, Param]:
+        return {param.name: param for param in self.params}
+
+    def param(self, name: str) -> Param:
+        if name not in self.by_name:
+            raise GraphError(unknown("parameter", name, self.by_name))
+        return self.by_name[name]
+
+
+@dataclass(frozen=True, eq=False)
+class Operator:
+    name: str
+    category: str
+    describe: Callable[[], Interface]  # Called when first needed, so that start-up reads no shader.
+    lower: Callable[[Any], Any]  # From a `Build` to the node's signals.
+    declare: Callable[["Node"], Interface] | None = None  # For nodes whose code or file decides their interface.
+    language: str = ""  # Of its `code`, if it takes any.
+    template: Any = None  # The code of a new node.
+    source: str = ""  # For a shader operator, its file among ours: any such node can be opened as a `glsl` node.
+    companions: Callable[["Asset"], Iterable[str]] | None = None  # Files that its file names, to be packed with it.
+    example: Mapping[str, Any] = field(default_factory=dict)  # Node keys that it needs in order to show anything.
+
+    @cached_property
+    def interface(self) -> Interface:
+        return self.describe()
+
+    @property
+    def help(self) -> str:
+        return self.interface.help
+
+
+@cache
+def registry() -> dict[str, Operator]:
+    """Every installed operator by name. Each entry point in `nodegraph.operators` names an iterable of them."""
+    found: dict[str, Operator] = {}
+    # Ours come first and the first of a name wins, so that no package changes what a shared graph means.
+    for entry in sorted(entry_points(group="nodegraph.operators"), key=lambda e: not e.value.startswith("nodegraph.")):
+        for operator in entry.load():
+            found.setdefault(operator.name, operator)
+    return dict(sorted(found.items()))
+
+
+def find_operator(name: str) -> Operator:
+    if name not in registry():
+        raise GraphError(unknown("operator", name, registry()))
+    return registry()[name]
