@@ -1,1 +1,42 @@
-"""Importers and exporters."""
+"""Opening any file that holds a graph, and the table of other programs' formats."""
+
+import os
+from collections.abc import Callable
+from importlib.resources import files
+from pathlib import Path
+
+from ..errors import Error, FileError, unknown
+from ..graph import storage
+from ..graph.files import Asset
+from ..graph.graph import Graph
+
+READERS: dict[str, Callable[[Asset], Graph]] = {".toml": storage.read, ".specimen": storage.read}
+
+
+def gallery() -> dict[str, Path]:
+    """The graphs that ship with nodegraph, by name."""
+    folder = Path(str(files("nodegraph.graphs")))
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def read(asset: Asset) -> Graph:
+    if asset.suffix not in READERS:
+        raise FileError(f"cannot open '{asset.name}' as a graph: its name must end in one of {', '.join(READERS)}")
+    return READERS[asset.suffix](asset)
+
+
+def load(file: str | os.PathLike[str]) -> Graph:
+    """Open a graph, a specimen, a gallery graph by its name, or a file of any format that can be imported."""
+    name = os.fspath(file)
+    is_gallery = not Path(name).suffix and not Path(name).is_file() and Path(name).name == name
+    if is_gallery and name not in gallery():
+        raise FileError(f"there is no file '{name}', and it is an {unknown('gallery graph', name, gallery())}")
+    try:
+        graph = read(Asset.at(gallery()[name] if is_gallery else name))
+    except Error as error:
+        error.file = name
+        raise
+    graph.origin = name
+    if is_gallery:
+        graph.path = None  # Saving it asks for a name, and leaves the installed one alone.
+    return graph

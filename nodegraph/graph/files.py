@@ -165,5 +165,20 @@ class Files:
         return path
 
 
+@dataclass(frozen=True, eq=False)
+class FileName:
+    """The value of a `file` parameter: a name, and the files among which it means something."""
+
+    name: str
+    files: Files
+
+    @property
+    def asset(self) -> Asset:
+        return self.files.asset(self.name)
+
+    def matching(self) -> list[Asset]:
+        return self.files.matching(self.name)
+
+
 def _natural(name: str) -> list[Any]:
     return [int(part) if index % 2 else part.casefold() for index, part in enumerate(re.split(r"(\d+)", name))]

@@ -28,7 +28,9 @@ class Graph(Document):
         super().__init__(data)
         self.files = files or Files(Path.cwd())
         self.path: Path | None = None  # The file that it came from or was last saved to.
-        self.original = b""  # That file's bytes then, to keep its comments and to notice when another program writes it.
+        self.origin = ""  # What messages call it: the name by which it was opened.
+        self.digest = ""  # Of that file as it was then, to notice when another program writes it.
+        self.original = b""  # Its text then, to keep its comments.
         self.original_paths: dict[int, tuple[str, ...]] = {}
         self.thumbnail = b""
         self.interfaces: dict[int, Interface] = {}
@@ -73,7 +75,7 @@ class Graph(Document):
 
     @property
     def title(self) -> str:
-        return self.data.get("name") or (self.path.stem if self.path else "Untitled")
+        return self.data.get("name") or Path(self.path or self.origin or "Untitled").stem
 
     @property
     def size(self) -> tuple[int, int]:

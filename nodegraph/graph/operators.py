@@ -40,7 +40,7 @@ class Interface:
     help: str = ""
     code: Any = None  # The node's code as its operator read it. Live, the last that compiled outlives a bad edit.
     linked: "Graph | None" = None  # The graph that a component's `file` holds.
-    notices: Sequence[str] = ()
+    unset: Sequence[str] = ()  # Parameters whose code gave them no default.
     spare_input: bool = False  # Wiring one past the last input makes another.
     error: Error | None = None  # Why this is only a stand-in.
 
@@ -63,7 +63,7 @@ class Operator:
     declare: Callable[["Node"], Interface] | None = None  # For nodes whose code or file decides their interface.
     language: str = ""  # Of its `code`, if it takes any.
     template: Any = None  # The code of a new node.
-    source: str = ""  # For a shader operator, its file among ours: any such node can be opened as a `glsl` node.
+    source: Callable[[], str] | None = None  # A shader operator's text, which does the same in a `glsl` node.
     companions: Callable[["Asset"], Iterable[str]] | None = None  # Files that its file names, to be packed with it.
     example: Mapping[str, Any] = field(default_factory=dict)  # Node keys that it needs in order to show anything.
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import GraphError, unknown
 from ..lang.syntax import is_expression, parse, unescape
-from .palettes import PALETTES, Stops, from_hex
+from .palettes import PALETTES, from_hex
 
 _WIDTHS = {"float": 1, "int": 1, "bool": 1, "pulse": 1, "menu": 1, "vec2": 2, "vec3": 3, "vec4": 4, "color": 4}
 _BLANKS: dict[str, Any] = {
@@ -158,7 +158,9 @@ def _mismatch(wanted: str, value: Any) -> GraphError:
 
 
 def has_expression(value: Any) -> bool:
-    return is_expression(value) or (isinstance(value, list | tuple) and any(map(is_expression, value)))
+    if isinstance(value, list | tuple | dict):
+        return any(map(has_expression, value.values() if isinstance(value, dict) else value))
+    return is_expression(value)
 
 
 def plain(value: Any) -> Any:
@@ -172,7 +174,7 @@ def plain(value: Any) -> Any:
     return value.as_posix() if hasattr(value, "as_posix") else value
 
 
-def read_palette(value: Any) -> Stops:
+def read_palette(value: Any) -> tuple[tuple[Any, Any], ...]:
     """A built-in's name, a list of `{at, color}` stops, or a list of evenly spaced colours."""
     if isinstance(value, str):
         if value not in PALETTES:
@@ -184,10 +186,10 @@ def read_palette(value: Any) -> Stops:
     for index, stop in enumerate(value):
         if not isinstance(stop, Mapping):
             stop = {"at": index / max(len(value) - 1, 1), "color": stop}
-        if stop.keys() != {"at", "color"} or has_expression(stop["at"]) or has_expression(stop["color"]):
-            raise _mismatch("a stop with a plain 'at' and 'color'", stop)
-        stops.append((Param("at")._one(stop["at"]), Param("color", "color")._one(stop["color"])))
-    return tuple(sorted(stops, key=lambda stop: stop[0]))
+        if stop.keys() != {"at", "color"}:
+            raise _mismatch("a stop as {at, color}", stop)
+        stops.append((Param("at")._one(stop["at"]), Param("color", "color").coerce(stop["color"])))
+    return tuple(stops)
 
 
 def _declared(name: str, table: Mapping[str, Any]) -> Param:

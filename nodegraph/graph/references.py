@@ -87,6 +87,8 @@ def _sites(node: Node) -> list[tuple[Node, Path, Any, bool]]:
 def _respell(value: Any, scope: Node, replacement: Rewrite) -> Any:
     if isinstance(value, list):
         return [_respell(item, scope, replacement) for item in value]
+    if isinstance(value, dict):
+        return {key: _respell(item, scope, replacement) for key, item in value.items()}
     with suppress(Error):  # An expression that cannot be read is left as it is.
         if syntax.is_expression(value):
             return syntax.respell(value, lambda name: replacement(scope, name, False))

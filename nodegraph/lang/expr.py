@@ -116,8 +116,9 @@ FUNCTIONS: dict[str, Function] = {
     ),
     "hash": Function(2, "hash({0}, {1})", "ng_hash({0}, {1})", "ng_hash({0}, {1})"),
     "noise": Function(2, "noise({0}, {1})", "ng_noise({0}, {1})", "ng_noise({0}, {1})"),
-    # The engine's own, which users cannot name: a channel's newest sample, and a number as text.
+    # The engine's own, which users cannot name: a channel's newest sample, a number as text, and any tuple.
     ".channel": Function(2, "{0}.sample({1})"),
+    ".tuple": Function(0, "({all},)"),
     ".text": Function(1, "format({0}, '.10g')"),
 }
 
@@ -265,7 +266,8 @@ def spell(tree: Expr, language: Language, leaf: Callable[[Expr], str]) -> str:
     if isinstance(tree, Apply):
         if not (spelling := getattr(FUNCTIONS[tree.function], language)):
             raise ExpressionError(f"'{tree.function.lstrip('.')}' has no meaning in {language}")
-        return spelling.format(*[spell(arg, language, leaf) for arg in tree.args])
+        args = [spell(arg, language, leaf) for arg in tree.args]
+        return spelling.format(*args, all=", ".join(args))
     if isinstance(tree, Const) and type(tree.value) is float and math.isfinite(tree.value):
         return repr(tree.value)
     return leaf(tree)

@@ -19,8 +19,8 @@ MARK = "\x01"
 KINDS = {"main": (), "source": (), "recolor": ("image",), "warp": ("image",), "blend": ("a", "b")}  # And their inputs.
 # Names that each node has its own of, without declaring them.
 PROVIDED = frozenset(
-    "vUV iUV uResolution uTDOutputInfo uTD2DInfos uTDPass sTD2DInputs sTDNoiseMap sTDSineLookup gl_FragColor "  # noqa: SIM905
-    "TD_NUM_2D_INPUTS TD_NUM_COLOR_BUFFERS".split()
+    "vUV iUV uResolution uTDOutputInfo uTD2DInfos uTDPass sTD2DInputs sTDNoiseMap gl_FragColor "  # noqa: SIM905
+    "gl_FragCoord TD_NUM_2D_INPUTS TD_NUM_COLOR_BUFFERS TD_NUM_3D_INPUTS TD_NUM_2D_ARRAY_INPUTS TD_NUM_CUBE_INPUTS uTDCurrentDepth".split()
 )
 _UNIFORM_TYPE = re.compile(r"float|int|uint|bool|[iub]?vec[234]|mat[234]|sampler2D")
 _ASSIGNS = {"=", "+=", "-=", "*=", "/=", "++", "--"}
@@ -102,7 +102,8 @@ def _read_text(text: str) -> Shader:
 
 @lru_cache(maxsize=1024)
 def parse_shader(listing: Listing) -> Shader:
-    tokens = glsl.tokenize(listing.text)
+    # TouchDesigner's sine table has one dimension, which GLSL ES lacks; it is a formula here.
+    tokens = glsl.tokenize(re.sub(r"texture *\( *sTDSineLookup *,", "ng_sine(", listing.text))
     items = glsl.scan(tokens)
     defined = {name: item for item in items if item.kind == "function" for name in item.names}
     kind = _kind(listing, items)
@@ -114,13 +115,12 @@ def parse_shader(listing: Listing) -> Shader:
     interface = [item for item in variables if item.qualifiers & {"uniform", "in", "varying", "out"}]
     hoisted = [item for item in kept if item.kind == "directive" and item.type in ("version", "extension", "line")]
 
-    declared = {name for item in items for name in item.names} - {"sTD2DInputs", "uTD2DInfos", "uTDOutputInfo"}
+    declared = {name for item in items for name in item.names} - {"sTD2DInputs", "uTD2DInfos", "uTDOutputInfo", "sTDNoiseMap"}
     provided = PROVIDED.intersection(texts) - declared
     local_size = next((_local_size(item, items, listing) for item in items if "local_size_x" in item.layout), None)
     if kind == "main" and (local_size or {"TDImageStoreOutput", "sTDComputeOutputs"}.intersection(texts)):
         kind, local_size = "compute", local_size or (8, 8)
-    fuses = kind not in ("main", "compute")
-    names = {name: private(name) for name in declared | provided | ({"gl_FragCoord"} if fuses else set())}
+    names = {name: private(name) for name in declared | provided}
     names |= {name: "texture" for name in ("texture2D", "textureCube") if name not in declared}
 
     prelude, exported = _touchdesigner(frozenset(t for t in texts if t.startswith("TD") and t not in declared))

@@ -1,0 +1,112 @@
+"""The operator API: all that the built-in library, or anyone's package, needs in order to add operators.
+
+A package lists its operators under the entry-point group `nodegraph.operators`; `discover` finds them all.
+"""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from inspect import cleandoc
+from typing import Any
+
+from . import limits
+from .cook.build import Build, library_shader
+from .cook.shading import shade, shader_interface
+from .cook.stages import Channels, Data, Image, Number, Output, Read, Samples, Signal, Slot
+from .cook.tasks import notify
+from .errors import Error, FileError, GraphError, LimitError, MachineError, ShaderError, unknown
+from .exchange import read as read_graph
+from .graph.files import Asset, FileName
+from .graph.node import Node
+from .graph.operators import Interface, Operator, Port
+from .graph.params import Param
+from .lang.expr import Const, Expr, fn
+from .lang.glsl import Listing
+from .lang.shader import Shader, parse_shader, read_shader
+
+__all__ = [
+    "Asset",
+    "Build",
+    "Channels",
+    "Const",
+    "Data",
+    "Error",
+    "Expr",
+    "FileError",
+    "FileName",
+    "GraphError",
+    "Image",
+    "Interface",
+    "LimitError",
+    "Listing",
+    "MachineError",
+    "Node",
+    "Number",
+    "Operator",
+    "Output",
+    "Param",
+    "Port",
+    "Read",
+    "Samples",
+    "Shader",
+    "ShaderError",
+    "Signal",
+    "Slot",
+    "discover",
+    "fn",
+    "library_shader",
+    "limits",
+    "notify",
+    "operator",
+    "parse_shader",
+    "read_graph",
+    "read_shader",
+    "shade",
+    "shader_interface",
+    "unknown",
+]
+
+
+def operator(
+    name: str,
+    *,
+    category: str = "",
+    inputs: Sequence[Port] = (),
+    outputs: Sequence[Port] = (Port("out"),),
+    params: Sequence[Param] = (),
+    **more: Any,
+) -> Callable[[Callable[[Build], Any]], Operator]:
+    """Declare an operator. The function lowers a node, and returns its signal or a dict of them by port.
+
+    Its docstring is the operator's help. `more` holds any other field of `Operator`.
+    """
+
+    def declare(lower: Callable[[Build], Any]) -> Operator:
+        help = " ".join(cleandoc(lower.__doc__ or "").split())
+        family = name.partition(".")[0] if "." in name else "other"
+        return Operator(name, category or family, partial(Interface, inputs, outputs, params, help), lower, **more)
+
+    return declare
+
+
+def discover(modules: str | None = None, shaders: str | None = None) -> Iterator[Operator]:
+    """The operators in a package's modules, and those in a package's `<category>/<name>.glsl` files.
+
+    The folders `lib` and `parts` hold shaders that are not operators.
+    """
+    if modules:
+        for found in pkgutil.walk_packages(importlib.import_module(modules).__path__, f"{modules}."):
+            members = vars(importlib.import_module(found.name)).values()
+            yield from (member for member in members if isinstance(member, Operator))
+    for folder in files(shaders).iterdir() if shaders else ():
+        if folder.is_dir() and folder.name not in ("lib", "parts"):
+            yield from (_shader_operator(folder.name, file) for file in folder.iterdir() if file.name.endswith(".glsl"))
+
+
+def _shader_operator(category: str, file: Traversable) -> Operator:
+    text = cache(partial(file.read_text, encoding="utf-8"))
+    name = file.name.removesuffix(".glsl")
+    return Operator(name, category, lambda: shader_interface(read_shader(text())), lambda node: shade(node, node.interface.code), source=text)

@@ -1,0 +1,25 @@
+"""Making an OpenGL context that needs no window."""
+
+import sys
+
+import moderngl
+
+from ..errors import MachineError
+
+_LINUX = {"libgl": "libGL.so.1", "libegl": "libEGL.so.1"}  # The unversioned names come only with -dev packages.
+_ADVICE = "sudo apt-get install libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri"
+
+
+def create_context() -> moderngl.Context:
+    """The newest core profile up to 4.5, current on no thread. `GLCONTEXT_DEVICE_INDEX` chooses among EGL's devices."""
+    settings = {"backend": "egl", **_LINUX} if sys.platform == "linux" else {}
+    for version in (450, 430, 410, 330):
+        try:
+            context = moderngl.create_context(require=version, standalone=True, **settings)  # type: ignore[arg-type]
+        except Exception as error:  # The loader raises nothing more exact.
+            cause = error
+        else:
+            context.__exit__(None, None, None)
+            return context
+    advice = f"on Debian or Ubuntu run: {_ADVICE}" if settings else "update the graphics driver"
+    raise MachineError(f"no OpenGL 3.3 driver was found ({cause}); {advice}")

@@ -1,0 +1,158 @@
+"""One GL context, with its textures, programs and samplers. Every call is made inside `with device:`."""
+
+import ctypes
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, lru_cache
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from ..errors import MachineError
+from ..lang.glsl import Listing
+from .context import create_context
+from .programs import Program
+from .textures import Pool, Size, Texture
+
+_WRAP_S, _WRAP_T = 0x2802, 0x2803
+_WRAPS = {"hold": 0x812F, "zero": 0x812D, "repeat": 0x2901, "mirror": 0x8370}
+_FILTERS = {
+    "nearest": (moderngl.NEAREST, moderngl.NEAREST),
+    "linear": (moderngl.LINEAR, moderngl.LINEAR),
+    "mipmap": (moderngl.LINEAR_MIPMAP_LINEAR, moderngl.LINEAR),
+}
+_RESAMPLE = """uniform sampler2D image; uniform vec2 size; out vec4 color;
+void main() { color = texture(image, gl_FragCoord.xy / size); }"""
+
+
+class Device:
+    """With no `context` it makes its own, which any thread may use in turn. One that is given must stay current."""
+
+    def __init__(self, context: moderngl.Context | None = None) -> None:
+        self._is_own = context is None
+        self.context = context or create_context()
+        self.context.gc_mode = "context_gc"  # Dropped objects wait for `tidy`, when this context is the current one.
+        self.version = self.context.version_code
+        self.compiles = 0
+        self._lock = threading.RLock()
+        self._depth = 0
+        self._program = lru_cache(maxsize=1024)(self._compile)
+        self._sampler = cache(self._make_sampler)
+        with self:
+            self.pool = Pool(self.context)
+            self.info = self.context.info
+
+    def __enter__(self) -> "Device":
+        self._lock.acquire()
+        if self._depth == 0 and self._is_own:
+            self.context.__enter__()
+        self._depth += 1
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+        if self._depth == 0 and self._is_own:
+            self.context.__exit__(None, None, None)
+        self._lock.release()
+
+    def close(self) -> None:
+        with self._lock:
+            self.context.gc_mode = None
+            if self._is_own:
+                self.context.release()
+
+    def require_compute(self) -> None:
+        if self.version < 430:
+            raise MachineError(f"this needs compute shaders (OpenGL 4.3), and the driver has {self.version / 100:.1f}")
+
+    def function(self, name: str, *argument_types: Any) -> Callable[..., None]:
+        """A GL function that moderngl does not wrap. Unlike moderngl's, it lets other threads run meanwhile."""
+        prototype = ctypes.WINFUNCTYPE if sys.platform == "win32" else ctypes.CFUNCTYPE
+        loader = self.context.mglo._context
+        return prototype(None, *argument_types)(loader.load_opengl_function(name))
+
+    def program(self, listing: Listing, compute: bool = False) -> Program:
+        """Compiled once for each text."""
+        if compute:
+            self.require_compute()
+        return self._program(_ByText(listing), compute)
+
+    def _compile(self, source: "_ByText", compute: bool) -> Program:
+        self.compiles += 1
+        return Program(self.context, source.listing, compute)
+
+    def bind(self, texture: Texture | None, unit: int, filter: str, extend: str) -> None:
+        """Let a sampler read a texture, or transparent black."""
+        texture = texture or self.black
+        if filter == "mipmap" and not texture.has_mipmaps:
+            texture.gl.build_mipmaps()
+            texture.has_mipmaps = True
+        texture.gl.use(unit)
+        self._sampler(filter, extend).use(unit)
+
+    def _make_sampler(self, filter: str, extend: str) -> moderngl.Sampler:
+        sampler = self.context.sampler(filter=_FILTERS[filter])
+        set_parameter = self.function("glSamplerParameteri", ctypes.c_uint, ctypes.c_uint, ctypes.c_int)
+        for axis in (_WRAP_S, _WRAP_T):  # moderngl has no mirrored repeat.
+            set_parameter(sampler.glo, axis, _WRAPS[extend])
+        return sampler
+
+    @cached_property
+    def black(self) -> Texture:
+        return self.pool.upload(np.zeros((1, 1, 4), np.uint8), "rgba8")
+
+    def draw(self, program: Program, targets: Sequence[Texture], clear: bool = False) -> None:
+        framebuffer = targets[0].framebuffer if len(targets) == 1 else self.context.framebuffer([t.gl for t in targets])
+        framebuffer.use()
+        if clear:
+            framebuffer.clear()
+        program.draw()
+
+    def dispatch(self, program: Program, targets: Sequence[Texture], local_size: Size) -> None:
+        """Run a compute shader once for each pixel of its targets, which start transparent."""
+        for unit, target in enumerate(targets):
+            target.framebuffer.clear()
+            target.gl.bind_to_image(unit, read=True, write=True)
+        program.gl.run(*(-(-side // local) for side, local in zip(targets[0].size, local_size, strict=True)))
+        self.context.memory_barrier()
+
+    def resample(self, texture: Texture, size: Size) -> Texture:
+        program, target = self.program(Listing.of(_RESAMPLE, None)), self.pool.take(size, texture.format)
+        program.gl["size"].value = size
+        self.bind(texture, 0, "linear", "hold")
+        self.draw(program, [target])
+        return target
+
+    def flag(self) -> "Flag":
+        return Flag(self.context)
+
+    def finish(self) -> None:
+        self.context.finish()
+
+
+class Flag:
+    """One number that a shader can set, as storage buffer 0. It needs OpenGL 4.3."""
+
+    def __init__(self, context: moderngl.Context) -> None:
+        self._context, self._buffer = context, context.buffer(bytes(4))
+
+    def bind(self) -> None:
+        self._buffer.bind_to_storage_buffer(0)
+
+    def __bool__(self) -> bool:
+        self._context.memory_barrier()
+        self._context.finish()
+        return any(self._buffer.read())
+
+
+class _ByText(str):
+    """A listing that is cached by its text alone."""
+
+    listing: Listing
+
+    def __new__(cls, listing: Listing) -> "_ByText":
+        text = super().__new__(cls, listing.text)
+        text.listing = listing
+        return text
