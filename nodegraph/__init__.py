@@ -28,7 +28,13 @@ __all__ = [
     "gallery",
     "load",
 ]
-_HOMES = {"Engine": "cook.engine", "Graph": "graph.graph", "Node": "graph.node", "gallery": "exchange", "load": "exchange"}
+_HOMES = {
+    "Engine": "cook.engine",
+    "Graph": "graph.graph",
+    "Node": "graph.node",
+    "gallery": "exchange",
+    "load": "exchange",
+}
 
 
 def __getattr__(name: str) -> Any:

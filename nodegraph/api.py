@@ -109,4 +109,10 @@ def discover(modules: str | None = None, shaders: str | None = None) -> Iterator
 def _shader_operator(category: str, file: Traversable) -> Operator:
     text = cache(partial(file.read_text, encoding="utf-8"))
     name = file.name.removesuffix(".glsl")
-    return Operator(name, category, lambda: shader_interface(read_shader(text())), lambda node: shade(node, node.interface.code), source=text)
+    return Operator(
+        name,
+        category,
+        lambda: shader_interface(read_shader(text())),
+        lambda node: shade(node, node.interface.code),
+        source=text,
+    )

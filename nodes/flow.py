@@ -24,7 +24,14 @@ def in_(node: Build) -> Signal:
     category="flow",
     inputs=_IN,
     outputs=_OUT,
-    params=[Param("alpha", "menu", help="With data, files get the stored values, not straight alpha.", options=("color", "data"))],
+    params=[
+        Param(
+            "alpha",
+            "menu",
+            help="With data, files get the stored values, not straight alpha.",
+            options=("color", "data"),
+        )
+    ],
 )
 def out(node: Build) -> Signal:
     """An output of the graph or component. The graph's first is what gets rendered."""
@@ -112,11 +119,20 @@ def _declare_component(node: Node) -> Interface:
     linked = read_graph(node.asset) if "file" in node.table else None
     body = linked.root if linked else node
     ports = {
-        op: [Port(name, "any", inner.table.get("comment", "")) for name, inner in body.children.items() if inner.op == op]
+        op: [
+            Port(name, "any", inner.table.get("comment", "")) for name, inner in body.children.items() if inner.op == op
+        ]
         for op in ("in", "out")
     }
     params = [*body.exposed.values(), *(param for param in _CLOCK if param.name not in body.exposed)]
-    return replace(component.interface, inputs=ports["in"], outputs=ports["out"], params=params, linked=linked, help=body.setting("description"))
+    return replace(
+        component.interface,
+        inputs=ports["in"],
+        outputs=ports["out"],
+        params=params,
+        linked=linked,
+        help=body.setting("description"),
+    )
 
 
 @operator("component", category="flow", outputs=[], params=_CLOCK, declare=_declare_component)

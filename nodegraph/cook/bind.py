@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import ExpressionError, unknown
 from ..graph.params import Param, read_palette
 from ..graph.references import enclosing, find_exposed, find_node
-from ..lang.expr import FUNCTIONS, Apply, Const, Expr, Name, apply, fn
+from ..lang.expr import FUNCTIONS, Apply, Const, Expr, Name, apply, as_expr, fn
 from .stages import Channels, pick_number
 
 if TYPE_CHECKING:
@@ -62,7 +62,10 @@ NAMES: dict[str, Callable[["Scope"], Expr]] = {
 # Functions that need the node: those with memory, and any that read the graph's inputs. Each has its argument counts.
 NODE_FUNCTIONS: dict[str, tuple[range, Callable[..., Expr]]] = {
     "integrate": (range(1, 2), lambda node, label, rate: node.integrate(rate, label)),
-    "lag": (range(2, 4), lambda node, label, x, attack, release=None: node.lag(x, attack, attack if release is None else release, label)),
+    "lag": (
+        range(2, 4),
+        lambda node, label, x, attack, release=None: node.lag(x, attack, attack if release is None else release, label),
+    ),
 }
 _ALIASES = {"lerp": "mix", "int": "trunc", "fabs": "abs"}
 _VECTOR_FUNCTIONS = ("vec", "vec2", "vec3", "vec4", "length", "float", "bool")
@@ -101,13 +104,17 @@ class Binder:
             vectors.append((self.owner.scope.seed,))
         if name in ("min", "max") and len(vectors) > 2:
             half = len(args) // 2
-            return self._call(name, [self._call(name, part) if part[1:] else part[0] for part in (args[:half], args[half:])])
+            return self._call(
+                name, [self._call(name, part) if part[1:] else part[0] for part in (args[:half], args[half:])]
+            )
         if name in NODE_FUNCTIONS:
             counts, function = NODE_FUNCTIONS[name]
         elif name in FUNCTIONS:
             counts, function = range(FUNCTIONS[name].arity, FUNCTIONS[name].arity + 1), None
         else:
-            known = [word for word in (*FUNCTIONS, *NODE_FUNCTIONS, *_ALIASES, *_VECTOR_FUNCTIONS) if word.isidentifier()]
+            known = [
+                word for word in (*FUNCTIONS, *NODE_FUNCTIONS, *_ALIASES, *_VECTOR_FUNCTIONS) if word.isidentifier()
+            ]
             raise ExpressionError(unknown("function", name, known))
         if len(vectors) not in counts:
             raise ExpressionError(f"{name}() takes {' or '.join(map(str, counts))} argument(s), not {len(vectors)}")
@@ -127,7 +134,7 @@ class Binder:
         if len(trees) not in (1, width) or not 0 < width <= (16 if name == "length" else 10_000):
             raise ExpressionError(f"{name}() cannot take {len(trees)} numbers")
         if name == "length":
-            return (reduce(fn.hypot, trees, Const(0.0)),)
+            return (reduce(fn.hypot, trees, as_expr(0)),)
         if name == "bool":
             return tuple(apply("!=", tree, 0) for tree in trees)
         return tuple(trees) if len(trees) == width else (self.owner.formula(trees[0]),) * width
@@ -136,7 +143,9 @@ class Binder:
 def _alike(a: Value, b: Value) -> tuple[Expr, Expr, Callable[[Expr], Value]]:
     """Two words, texts, palettes or files as trees that can be compared, and how to make another like them."""
     if isinstance(a, Choice) and isinstance(b, Choice):
-        options = tuple(dict.fromkeys(a.options + b.options if len(a.options) >= len(b.options) else b.options + a.options))
+        options = tuple(
+            dict.fromkeys(a.options + b.options if len(a.options) >= len(b.options) else b.options + a.options)
+        )
         return a.among(options), b.among(options), lambda index: Choice(index, options)
     kind = next(value.type for value in (a, b) if isinstance(value, Thing))
     return thing(a, kind), thing(b, kind), lambda tree: Thing(tree, kind)
@@ -144,7 +153,9 @@ def _alike(a: Value, b: Value) -> tuple[Expr, Expr, Callable[[Expr], Value]]:
 
 def numbers(value: Value) -> Vector:
     if isinstance(value, Thing) or (isinstance(value, Choice) and len(value.options) == 1):
-        raise ExpressionError(f"expected a number, not a {value.type if isinstance(value, Thing) else 'word in quotes'}")
+        raise ExpressionError(
+            f"expected a number, not a {value.type if isinstance(value, Thing) else 'word in quotes'}"
+        )
     return (value.index,) if isinstance(value, Choice) else value
 
 

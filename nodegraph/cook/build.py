@@ -18,7 +18,22 @@ from . import bind, shading, values
 from .flatten import Instance
 from .palette import PALETTE_WIDTH, bake_palette
 from .scope import Scope
-from .stages import Call, Data, Draw, Formula, Image, Number, Output, Read, Select, Signal, Size, Slot, Stage, underlying
+from .stages import (
+    Call,
+    Data,
+    Draw,
+    Formula,
+    Image,
+    Number,
+    Output,
+    Read,
+    Select,
+    Signal,
+    Size,
+    Slot,
+    Stage,
+    underlying,
+)
 
 if TYPE_CHECKING:
     from .lowering import Lowering
@@ -102,7 +117,9 @@ class Build:
         assert self.instance.parent
         found = find_node(self.instance.parent, path, 0)
         if not found or found[1]:
-            raise GraphError(f"parameter '{name}': {unknown('node', path[-1], (found[0] if found else self.instance.parent).children)}")
+            raise GraphError(
+                f"parameter '{name}': {unknown('node', path[-1], (found[0] if found else self.instance.parent).children)}"
+            )
         self.instance.needs.append(found[0])
         return self.lowering.signal(found[0], found[0].node.output(port).name)
 
@@ -113,7 +130,7 @@ class Build:
     # Its values
 
     def param(self, name: str) -> Any:
-        """A parameter as a tree, or a tuple of them for a vector, colour or array. A menu is its option's index."""
+        """A parameter as a tree, or a tuple of them for a vector, colour or array. A menu is its index."""
         trees = self.trees(name)
         return trees if len(trees) > 1 or self.interface.by_name[name].length else trees[0]
 
@@ -140,7 +157,11 @@ class Build:
 
     def fixed(self, name: str) -> Any:
         """`constant`, or None if the parameter is an expression."""
-        return None if has_expression(self.lowering.written(self.instance, self.interface.param(name))[0]) else self.constant(name)
+        return (
+            None
+            if has_expression(self.lowering.written(self.instance, self.interface.param(name))[0])
+            else self.constant(name)
+        )
 
     def key(self, name: str) -> Any:
         """Its `format`, `filter`, `extend` or `passes`; None if it states none."""
@@ -166,7 +187,9 @@ class Build:
     @property
     def size(self) -> Size:
         """The size that it states; else that of its first image input; else the graph's."""
-        first = next((signal for signals in self.wired.values() for signal in signals if isinstance(signal, Image)), None)
+        first = next(
+            (signal for signals in self.wired.values() for signal in signals if isinstance(signal, Image)), None
+        )
         return self.sized(first.size if first else self.scope.size)
 
     def sized(self, natural: Sequence[Any]) -> Size:
@@ -210,7 +233,13 @@ class Build:
     def output(self, value: Any) -> Output:
         return value if isinstance(value, Output) else self.add(Formula([as_expr(value)]), Number()).outputs[0]
 
-    def draw(self, shader: Shader | str, inputs: Sequence[Image | Read | None] = (), uniforms: Mapping[str, Any] | None = None, **options: Any) -> Image:
+    def draw(
+        self,
+        shader: Shader | str,
+        inputs: Sequence[Image | Read | None] = (),
+        uniforms: Mapping[str, Any] | None = None,
+        **options: Any,
+    ) -> Image:
         """A shader's first output. See `draw_all`."""
         return self.draw_all(shader, inputs, uniforms, **options)[0]
 
@@ -240,7 +269,11 @@ class Build:
         size = self.size if size is None else size
         stage = Draw(shader, reads, {}, pass_index=self.pass_index, size=(self.formula(size[0]), self.formula(size[1])))
         shading.supply(self, stage, uniforms or {})
-        formats = [format or shader.settings.get("format")] * len(shader.outputs) if format is None or isinstance(format, str) else format
+        formats = (
+            [format or shader.settings.get("format")] * len(shader.outputs)
+            if format is None or isinstance(format, str)
+            else format
+        )
         return list(self.add(stage, *(Image(stage.size, each) for each in formats)).images)
 
     def blank(self, size: Sequence[Any] | None = None) -> Image:
@@ -282,7 +315,15 @@ class Build:
             chosen.size = width, height
         return self.add(Select(index, [self.output(option) for option in options]), chosen).outputs[0]
 
-    def slot(self, label: Hashable, initial: Any, *, steps: Any = 1, reset: Any = 0, steady_while: Sequence[Expr] | None = None) -> Slot:
+    def slot(
+        self,
+        label: Hashable,
+        initial: Any,
+        *,
+        steps: Any = 1,
+        reset: Any = 0,
+        steady_while: Sequence[Expr] | None = None,
+    ) -> Slot:
         """Memory: `slot.previous` is `initial`, and then whatever was given to `write`, the last time round."""
         initial = self.output(initial)
         previous = initial.like()

@@ -67,7 +67,9 @@ class Pass:
     def _main(self, prefix: str, flag: bool) -> str:
         outputs = self.root.shader.outputs
         lines = [f"layout(location = {index}) out vec4 ng_out{index};" for index in range(len(outputs))]
-        lines += ["layout(std430, binding = 0) writeonly buffer ng_Flag { uint ng_flag; };"] * (flag and self.root.cleans)
+        lines += ["layout(std430, binding = 0) writeonly buffer ng_Flag { uint ng_flag; };"] * (
+            flag and self.root.cleans
+        )
         lines += ["void main() {", f"    vec4 c0 = {prefix}(ng_uv);"]
         lines += [f"    vec4 c{index} = {_widened(prefix, out)};" for index, out in enumerate(outputs) if index]
         for index in range(len(outputs)):
@@ -92,7 +94,9 @@ class Pass:
         ports = shader.inputs(len(stage.inputs))
         if "sTD2DInputs" in shader.provided:
             lines.append(f"uniform sampler2D {prefix}_sTD2DInputs[{len(ports)}];")
-            self.samplers += [Sampler(f"{prefix}_sTD2DInputs[{k}]", r, False, False) for k, r in enumerate(stage.inputs)]
+            self.samplers += [
+                Sampler(f"{prefix}_sTD2DInputs[{k}]", r, False, False) for k, r in enumerate(stage.inputs)
+            ]
         for index, (port, read) in enumerate(zip(ports, stage.inputs, strict=True)):
             name = f"{prefix}in{index}" if port.how == "argument" else private(port.name).replace(MARK, prefix)
             if index in stage.inlined and not alone:
@@ -128,7 +132,9 @@ class Pass:
             "iUV": _NARROW["vec2"],
             "TD_NUM_2D_INPUTS": str(count),
             "TD_NUM_COLOR_BUFFERS": str(len(shader.outputs)),
-            **dict.fromkeys(("TD_NUM_3D_INPUTS", "TD_NUM_2D_ARRAY_INPUTS", "TD_NUM_CUBE_INPUTS", "uTDCurrentDepth"), "0"),
+            **dict.fromkeys(
+                ("TD_NUM_3D_INPUTS", "TD_NUM_2D_ARRAY_INPUTS", "TD_NUM_CUBE_INPUTS", "uTDCurrentDepth"), "0"
+            ),
         }
         macros = {name: text for name, text in macros.items() if name in shader.provided}
         macros |= {found.name: _NARROW.get(found.type, f"{found.type}(0)") for found in shader.varyings}
@@ -136,7 +142,10 @@ class Pass:
         if "uTDPass" in shader.provided:
             self.uniforms[f"{prefix}_uTDPass"] = (as_expr(stage.pass_index),)
             lines.append(f"uniform int {prefix}_uTDPass;")
-        infos = {"uTDOutputInfo": [stage.size], "uTD2DInfos": [r.image.size if r.image else stage.size for r in stage.inputs]}
+        infos = {
+            "uTDOutputInfo": [stage.size],
+            "uTD2DInfos": [r.image.size if r.image else stage.size for r in stage.inputs],
+        }
         for name in sorted(infos.keys() & shader.provided):
             is_array = name == "uTD2DInfos"
             lines.append(f"uniform TDTexInfo {prefix}_{name}{f'[{count}]' * is_array};")
@@ -151,7 +160,9 @@ class Pass:
             sizes = {out.name: (out.type, out.index) for out in shader.outputs}
             for name, (type, last) in sizes.items():
                 value = f"{type}(0.0)" if last is None else f"{type}[]({', '.join([f'{type}(0.0)'] * (last + 1))})"
-                lines.append(f"{type} {private(name).replace(MARK, prefix)}{'' if last is None else f'[{last + 1}]'} = {value};")
+                lines.append(
+                    f"{type} {private(name).replace(MARK, prefix)}{'' if last is None else f'[{last + 1}]'} = {value};"
+                )
         return lines
 
 

@@ -296,7 +296,7 @@ class Engine:
 
     @_locked
     def stats(self) -> dict[str, Any]:
-        """Totals so far: `frames`, `passes`, `compiles`, and each node's `cooks` and `ms` (true only with `profile`)."""
+        """Totals: `frames`, `passes`, `compiles`, and each node's `cooks` and `ms` (true only with `profile`)."""
         self.session.stats.collect(self.session.plan, self.session.runner)
         return self.session.stats.report(self.session.plan, self.device.compiles)
 

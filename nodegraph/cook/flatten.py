@@ -141,7 +141,11 @@ def _open(scope: Instance, prefix: Key, linking: list[str], instances: list[Inst
         if instance.op != "component" or instance.error:
             continue
         linked = instance.interface.linked
-        file = [str(linked.path.resolve()) if linked.path else f"{id(node.asset.files.embedded)}:{node.asset.name}"] if linked else []
+        file = (
+            [str(linked.path.resolve()) if linked.path else f"{id(node.asset.files.embedded)}:{node.asset.name}"]
+            if linked
+            else []
+        )
         if file and file[0] in linking:
             instance.fail(GraphError(f"the component '{node.asset.name}' contains itself"))
             continue
@@ -183,7 +187,9 @@ def _connect(instance: Instance) -> None:
             node, output = instance.node.source(text)
             source = scope.children[node.name]
             if source.is_stand_in:
-                output = next((p for p in source.interface.outputs if p.name == output.name), source.interface.outputs[0])
+                output = next(
+                    (p for p in source.interface.outputs if p.name == output.name), source.interface.outputs[0]
+                )
             instance.wires[port].append(Wire(source, output.name, text))
     if instance.op == "in" and (outer := scope.wires.get(instance.node.name)):
         instance.wires = {port: list(outer) for port in texts}

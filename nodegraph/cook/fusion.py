@@ -86,5 +86,10 @@ def _is_faithful(source: Draw, load: _Load, port: Input, read: Read) -> bool:
 
 def _has_room(source: Draw, extra: _Load, reader: Draw, load: _Load) -> bool:
     # A long chain is cut where its shaders' own text says, so that an edit near its start moves few later cuts.
-    is_seam = extra.members >= MOST_MEMBERS * 3 // 4 and zlib.crc32((source.shader.body.text + reader.shader.body.text).encode()) % 4 == 0
-    return not is_seam and load.members + extra.members <= MOST_MEMBERS and load.samplers + extra.samplers <= MOST_SAMPLERS
+    is_seam = (
+        extra.members >= MOST_MEMBERS * 3 // 4
+        and zlib.crc32((source.shader.body.text + reader.shader.body.text).encode()) % 4 == 0
+    )
+    return (
+        not is_seam and load.members + extra.members <= MOST_MEMBERS and load.samplers + extra.samplers <= MOST_SAMPLERS
+    )

@@ -86,7 +86,9 @@ class Lowering:
 
     def written(self, instance: Instance, param: Param) -> tuple[Any, bool]:
         """A parameter as the user or the file gives it, and whether that is its default."""
-        value = self.given.overrides.get((instance.key, ("parameter", param.name)), instance.node.params.get(param.name))
+        value = self.given.overrides.get(
+            (instance.key, ("parameter", param.name)), instance.node.params.get(param.name)
+        )
         return (param.default, True) if value is None else (value, False)
 
     def variables(self, instance: Instance, name: Name, numbers: list[Any]) -> tuple[Variable, ...]:
@@ -97,7 +99,9 @@ class Lowering:
     def setting(self, component: Instance, key: str) -> tuple[Variable, ...]:
         assert component.body
         value = self.given.overrides.get((component.key, ("setting", key)), component.body.setting(key))
-        return self.variables(component, ("setting", key), values.plain_numbers(SETTINGS[key], SETTINGS[key].coerce(value)))
+        return self.variables(
+            component, ("setting", key), values.plain_numbers(SETTINGS[key], SETTINGS[key].coerce(value))
+        )
 
     def feed(self, name: str) -> Variable:
         return self.given.feeds.setdefault(name, Variable((name,), 0.0, ANIMATED))
@@ -105,9 +109,11 @@ class Lowering:
     def _lower(self, node: Build) -> dict[str, Signal]:
         instance = node.instance
         for port in node.interface.inputs:
-            node.wired[port.name] = signals = [wire and self.signal(wire.source, wire.port) for wire in instance.wires[port.name]]
+            node.wired[port.name] = signals = [
+                self.signal(wire.source, wire.port) if wire else None for wire in instance.wires[port.name]
+            ]
             for wire, signal in zip(instance.wires[port.name], signals, strict=True):
-                if wire and not port.accepts(signal.family):
+                if wire and signal and not port.accepts(signal.family):
                     if isinstance(getattr(signal, "stage", None), Failure):
                         return {"": signal}  # The fault is its source's.
                     raise mismatch(port, signal.family, wire.text)
@@ -160,6 +166,8 @@ def blamed(instance: Instance) -> Iterator[None]:
 def as_error(error: Exception) -> Error:
     if isinstance(error, Error):
         return error
-    wrapped = GraphError("there is not enough memory" if isinstance(error, MemoryError) else f"{type(error).__name__}: {error}")
+    wrapped = GraphError(
+        "there is not enough memory" if isinstance(error, MemoryError) else f"{type(error).__name__}: {error}"
+    )
     wrapped.__cause__ = error
     return wrapped

@@ -18,7 +18,15 @@ from .stages import ANIMATED, STILL, Draw, Formula, Image, Number, Output, Signa
 
 
 class Plan:
-    def __init__(self, graph: Graph, given: Given | None = None, history: History | None = None, *, fused: bool = True, apart: Iterable[Key] = ()) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        given: Given | None = None,
+        history: History | None = None,
+        *,
+        fused: bool = True,
+        apart: Iterable[Key] = (),
+    ) -> None:
         """`apart` names nodes that must each have a pass to themselves."""
         self.fused = fused
         self.root, self.instances = flatten(graph, history or History())
@@ -56,7 +64,9 @@ class Plan:
             for knot in knots(dag):  # Wires cannot make these, so each passes through an expression.
                 names = ", ".join(sorted({stage.owner.path or "the graph" for stage in knot})[:12])
                 for formula in (stage for stage in knot if isinstance(stage, Formula) and stage.label):
-                    formula.error = formula.owner.own(ExpressionError(f"{formula.label} depends on itself, through {names}"))
+                    formula.error = formula.owner.own(
+                        ExpressionError(f"{formula.label} depends on itself, through {names}")
+                    )
                     formula.trees = ()
                     dag.remove_edges_from(list(dag.in_edges(formula)))
         order = list(nx.topological_sort(dag))
@@ -94,7 +104,9 @@ def _follow_writer(slot: Slot) -> None:
     """A stored image has its writer's size, unless that size follows from the stored image's own."""
     if isinstance(slot.previous, Image) and isinstance(slot.writer, Image):
         own = [cast(Number, side).stage for side in slot.previous.size]
-        behind = _upstream((leaf.stage for leaf in leaves(slot.writer.size) if isinstance(leaf, Output)), through_slots=False)
+        behind = _upstream(
+            (leaf.stage for leaf in leaves(slot.writer.size) if isinstance(leaf, Output)), through_slots=False
+        )
         if not behind.intersection([*own, slot]):
             for formula, side in zip(own, slot.writer.size, strict=True):
                 cast(Formula, formula).trees = [side]
@@ -104,13 +116,19 @@ def _hold_precision(slot: Slot) -> None:
     if isinstance(slot.writer, Image) and isinstance(slot.writer.stage, Draw):
         slot.writer.stage.cleans = True
         slot.writer.format = slot.previous.format = slot.writer.format or "rgba32f"
-        if isinstance(slot.initial, Image) and isinstance(slot.initial.stage, Draw) and slot.writer.format.endswith("32f"):
+        if (
+            isinstance(slot.initial, Image)
+            and isinstance(slot.initial.stage, Draw)
+            and slot.writer.format.endswith("32f")
+        ):
             slot.initial.format = slot.initial.format or "rgba32f"
 
 
 def settle(stage: Stage) -> None:
     """Work out a stage's pace and precision from those of the stages before it."""
-    paces = [leaf.pace if isinstance(leaf, Variable) else cast(Output, leaf).stage.pace for leaf in leaves(stage.numbers())]
+    paces = [
+        leaf.pace if isinstance(leaf, Variable) else cast(Output, leaf).stage.pace for leaf in leaves(stage.numbers())
+    ]
     stage.pace = max([*paces, *(read.stage.pace for read in stage.reads())], default=STILL)
     if isinstance(stage, Slot) and stage.writer and stage.steady_while is None:
         stage.pace = ANIMATED

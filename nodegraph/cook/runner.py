@@ -70,7 +70,12 @@ class Runner:
         """Take over what the last plan made, for any task that turns out to be made the same way."""
         keys = {owner.key for owner in owners}
         for stage, task in former.tasks.items():
-            if task.recipe is not None and not task.has_failed and task.signature is not None and stage.owner.key in keys:
+            if (
+                task.recipe is not None
+                and not task.has_failed
+                and task.signature is not None
+                and stage.owner.key in keys
+            ):
                 held = [cell.value for cell in task.cells]
                 self._inherited[stage.key] = (task.recipe, task.signature, task.version, task.is_ready, held)
         for task in former.tasks.values():
@@ -78,7 +83,9 @@ class Runner:
 
     def task(self, stage: Stage) -> Task:
         if stage not in self.tasks:
-            self.tasks[stage] = self._make_slot(self, stage) if isinstance(stage, Slot) else TASKS[type(stage)](self, stage)
+            self.tasks[stage] = (
+                self._make_slot(self, stage) if isinstance(stage, Slot) else TASKS[type(stage)](self, stage)
+            )
         return self.tasks[stage]
 
     def holder(self, leaf: Expr, reader: Task) -> Any:

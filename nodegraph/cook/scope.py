@@ -56,7 +56,9 @@ class Scope:
         restart = as_expr(0) if "restart" in node.instance.exposed else node.param("restart")
         offset = node.slot("time offset", 0, steady_while=(speed, restart))
         former_speed = node.slot("time speed", speed, steady_while=(speed,))
-        moved = node.formula(fn.select(restart, -speed * host, offset.previous + (former_speed.previous - speed) * host))
+        moved = node.formula(
+            fn.select(restart, -speed * host, offset.previous + (former_speed.previous - speed) * host)
+        )
         node.write(offset, moved)
         node.write(former_speed, speed)
         return node.formula(speed * host + moved)

@@ -22,7 +22,19 @@ from .views import Views
 
 T = TypeVar("T")
 # What changes nothing that cooks.
-_UNCOOKED = {"pos", "comment", "presets", "frames", "controls", "name", "description", "author", "license", "tags", "duration"}
+_UNCOOKED = {
+    "pos",
+    "comment",
+    "presets",
+    "frames",
+    "controls",
+    "name",
+    "description",
+    "author",
+    "license",
+    "tags",
+    "duration",
+}
 
 
 class Session:
@@ -36,7 +48,9 @@ class Session:
         self._plan: Plan | None = None
         self._is_outdated = True
         self._apart: set[Key] = set()
-        self._watched: dict[Key, None] = {}  # Nodes with state of their own, beyond the outs' reach, that were asked for.
+        self._watched: dict[
+            Key, None
+        ] = {}  # Nodes with state of their own, beyond the outs' reach, that were asked for.
         self._pulses: list[tuple[Key, str]] = []
         self._fired: list[tuple[Key, str]] = []
         self._is_settled = False  # The slots have been given what this frame writes, and nothing has changed since.
@@ -116,7 +130,9 @@ class Session:
             self.feed("time", self.frame / self.fps)
         if not (name and self._assign(key, name)):
             rejected = self.history.rejected
-            self.history.rejected = {k: error for k, error in rejected.items() if k[:1] != key and change != RELOAD and rest[0] != "nodes"}
+            self.history.rejected = {
+                k: error for k, error in rejected.items() if k[:1] != key and change != RELOAD and rest[0] != "nodes"
+            }
             self.outdate()
 
     def override(self, key: Key, name: Name, value: Any) -> None:
@@ -136,7 +152,11 @@ class Session:
             return False
         param, written = self._current(instance, name)
         try:
-            if written is None or has_expression(written) or (name[0] == "key" and isinstance(written, list) != (len(variables) > 1)):
+            if (
+                written is None
+                or has_expression(written)
+                or (name[0] == "key" and isinstance(written, list) != (len(variables) > 1))
+            ):
                 return False
             numbers = values.plain_numbers(param, param.coerce(written))
         except Error:
@@ -198,7 +218,9 @@ class Session:
         is_first = True
         while self.frame < frame:
             # Even with nothing that moves, one step is taken, on which a component's clock takes up a change of speed.
-            is_idle = not plan.slots or (not is_first and not self.memory.moves and not self._watched and not self._fired)
+            is_idle = not plan.slots or (
+                not is_first and not self.memory.moves and not self._watched and not self._fired
+            )
             self._leave()
             self._enter(frame if is_idle else self.frame + 1)
             is_first = False

@@ -27,11 +27,15 @@ _SCALARS = {"float": "float", "int": "int", "uint": "int", "bool": "bool"}
 @lru_cache(maxsize=1024)
 def shader_interface(shader: Shader, wired: int = 0) -> Interface:
     """The ports and parameters of a node that runs this shader, when so many of its inputs are wired."""
-    params = [_param(uniform) for uniform in shader.uniforms if "derived" not in uniform.notes and uniform.name != "uTDPass"]
+    params = [
+        _param(uniform) for uniform in shader.uniforms if "derived" not in uniform.notes and uniform.name != "uTDPass"
+    ]
     unset = [u.name for u in shader.uniforms if not u.notes.keys() & {"default", "derived", "palette"}]
     return Interface(
         inputs=[Port(port.name, "top", port.help) for port in shader.inputs(wired)],
-        outputs=[Port(out.name if out.index is None else f"{out.name}{out.index}", "top", out.help) for out in shader.outputs],
+        outputs=[
+            Port(out.name if out.index is None else f"{out.name}{out.index}", "top", out.help) for out in shader.outputs
+        ],
         params=params,
         help=shader.help,
         code=shader,
@@ -47,7 +51,11 @@ def _param(uniform: Uniform) -> Param:
         notes |= {"type": "palette", "default": notes.pop("palette")}
     elif uniform.type.startswith("mat"):
         side = int(uniform.type[-1])
-        diagonal = [default * (index % (side + 1) == 0) for index in range(side * side)] if isinstance(default, float) else default
+        diagonal = (
+            [default * (index % (side + 1) == 0) for index in range(side * side)]
+            if isinstance(default, float)
+            else default
+        )
         notes |= {"type": "float", "length": uniform.width * (uniform.length or 1), "default": diagonal}
     else:
         is_color = uniform.type in ("vec3", "vec4") and isinstance(default, str) and default.startswith("#")
@@ -58,9 +66,13 @@ def _param(uniform: Uniform) -> Param:
     try:
         param = Param.from_table(uniform.name, {key: value for key, value in notes.items() if value is not None})
     except Error as error:
-        raise ShaderError(error.cause.replace("exposed parameter", "the comment on uniform"), line=uniform.line) from None
+        raise ShaderError(
+            error.cause.replace("exposed parameter", "the comment on uniform"), line=uniform.line
+        ) from None
     if param.width and param.width // (param.length or 1) < uniform.width and not uniform.type.startswith("mat"):
-        raise ShaderError(f"uniform '{uniform.name}' is a {uniform.type}, so it cannot be a {param.type}", line=uniform.line)
+        raise ShaderError(
+            f"uniform '{uniform.name}' is a {uniform.type}, so it cannot be a {param.type}", line=uniform.line
+        )
     return param
 
 
@@ -81,7 +93,10 @@ def supply(node: "Build", stage: Draw, given: Mapping[str, Any]) -> None:
 
     def look_up(path: tuple[str, ...]) -> bind.Value:
         name, (width, height) = path[0], stage.size
-        ports = {port.name: read.image for port, read in zip(stage.shader.inputs(len(stage.inputs)), stage.inputs, strict=True)}
+        ports = {
+            port.name: read.image
+            for port, read in zip(stage.shader.inputs(len(stage.inputs)), stage.inputs, strict=True)
+        }
         if name == "inputs" and len(path) == 3 and path[1] in ports and path[2] in ("width", "height", "wired"):
             image = ports[path[1]]
             sides = image.size if image else stage.size
@@ -109,7 +124,9 @@ def supply(node: "Build", stage: Draw, given: Mapping[str, Any]) -> None:
         else:
             value = _from_parameter(node, stage, uniform)
         trees = tuple(map(as_expr, _flat(value)))
-        derived[name] = trees = tuple(map(node.formula, trees)) if "derived" in uniform.notes and _is_used(name, stage.shader) else trees
+        derived[name] = trees = (
+            tuple(map(node.formula, trees)) if "derived" in uniform.notes and _is_used(name, stage.shader) else trees
+        )
         if len(trees) == 1:
             trees *= count
         if len(trees) < count and not uniform.length:

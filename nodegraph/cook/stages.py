@@ -298,7 +298,11 @@ def pick_number(index: Expr, options: Sequence[Expr], first: int = 0) -> Expr:
     if len(options) == 1:
         return options[0]
     half = len(options) // 2
-    return fn.select(index < first + half, pick_number(index, options[:half], first), pick_number(index, options[half:], first + half))
+    return fn.select(
+        index < first + half,
+        pick_number(index, options[:half], first),
+        pick_number(index, options[half:], first + half),
+    )
 
 
 def underlying(tree: Expr) -> Expr:

@@ -27,7 +27,9 @@ class Stats:
                 runs[stage] += task.cooks
                 self._seconds[stage.owner.key] += task.seconds / len(members)
             task.cooks, task.seconds = 0, 0.0
-        demanded = _behind(instance for instance in plan.instances if instance.key in self.asked or instance in plan.outs)
+        demanded = _behind(
+            instance for instance in plan.instances if instance.key in self.asked or instance in plan.outs
+        )
         for instance in plan.instances:
             own: list[Stage] = plan.lowering.build(instance).stages
             if instance.body or not any(_is_work(stage) for stage in own):
@@ -35,7 +37,9 @@ class Stats:
             self._cooks[instance.key] += max((runs[stage] for stage in own if _is_work(stage)), default=0)
 
     def report(self, plan: Plan, compiles: int) -> dict[str, Any]:
-        nodes = {i.path: {"cooks": self._cooks[i.key], "ms": round(self._seconds[i.key] * 1000, 3)} for i in plan.root.walk()}
+        nodes = {
+            i.path: {"cooks": self._cooks[i.key], "ms": round(self._seconds[i.key] * 1000, 3)} for i in plan.root.walk()
+        }
         return {"frames": self.frames, "passes": self.passes, "compiles": compiles, "nodes": nodes}
 
 

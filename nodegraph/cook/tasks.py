@@ -212,9 +212,16 @@ class DrawTask(Task):
         self._flag: Any = None
         self.members = code.members
         reads = [sampler.read.image for sampler in code.samplers if sampler.read.image]
-        self.watch([tree for trees in ((*map(whole, stage.images[0].size),), *code.uniforms.values()) for tree in trees], reads)
+        self.watch(
+            [tree for trees in ((*map(whole, stage.images[0].size),), *code.uniforms.values()) for tree in trees], reads
+        )
         how = [(s.read.filter, s.read.extend, s.read.image and s.read.image.index) for s in code.samplers]
-        self.recipe = (self._listing.text, how, [image.depth for image in stage.images], [self.needs.index(c.task) for c in self.inputs])
+        self.recipe = (
+            self._listing.text,
+            how,
+            [image.depth for image in stage.images],
+            [self.needs.index(c.task) for c in self.inputs],
+        )
 
     def compile(self) -> "Program":
         device, is_compute = self.runner.device, self.stage.shader.kind == "compute"
@@ -262,7 +269,7 @@ class DrawTask(Task):
                 setter(numbers[start:end])
         program.last = numbers
         for unit, (sampler, cell) in enumerate(self._samplers):
-            texture, filter = cell and cell.value, sampler.read.filter
+            texture, filter = cell.value if cell else None, sampler.read.filter
             if sampler.own_pixel and texture and texture.size == size:
                 filter = "nearest" if sampler.on_grid else "linear"  # The same picture as its node alone would see.
             device.bind(texture, unit, filter, sampler.read.extend)
@@ -282,7 +289,7 @@ class DrawTask(Task):
                 device = self.runner.device
                 for unit, (sampler, _) in enumerate(self._samplers):
                     is_exact = sampler.own_pixel and sampler.on_grid
-                    like = sampler.read.image and device.pool.take((3, 3), sampler.read.image.depth)
+                    like = device.pool.take((3, 3), sampler.read.image.depth) if sampler.read.image else None
                     device.bind(like, unit, "nearest" if is_exact else sampler.read.filter, sampler.read.extend)
                 if self._flag is not None:
                     device.flag().bind()

@@ -63,7 +63,10 @@ def _bound(node: "Build", param: Param, value: Any, scope: "Scope") -> Vector:
     def trees(param: Param, value: Any) -> Vector:
         if is_expression(value):
             return bind.fitted(param, binder.bind(parse(value)))
-        return tuple(bind.limited(lane, bind.single(binder.bind(parse(part)))) if is_expression(part) else as_expr(part) for part in value)
+        return tuple(
+            bind.limited(lane, bind.single(binder.bind(parse(part)))) if is_expression(part) else as_expr(part)
+            for part in value
+        )
 
     lane = param
     if param.type == "palette" and not is_expression(value):

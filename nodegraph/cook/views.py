@@ -30,7 +30,15 @@ class Views:
                 settle(stage)
         return self._made[instance, key]
 
-    def finished(self, instance: Instance, port: str, image: Image, format: str, shader: str = COPY, uniforms: Mapping[str, Any] | None = None) -> Image:
+    def finished(
+        self,
+        instance: Instance,
+        port: str,
+        image: Image,
+        format: str,
+        shader: str = COPY,
+        uniforms: Mapping[str, Any] | None = None,
+    ) -> Image:
         """An image drawn top row first for reading back, by a last shader into which it is fused where it can be."""
 
         def lower(node: Build) -> Image:
@@ -65,18 +73,26 @@ class Views:
 
         def redrawn_inputs(stage: Draw) -> dict[int, Draw]:
             ports = zip(stage.shader.inputs(len(stage.inputs)), stage.inputs, strict=True)
-            found = {k: read.image.stage for k, (port, read) in enumerate(ports) if read.image and port.how != "sampler"}
+            found = {
+                k: read.image.stage for k, (port, read) in enumerate(ports) if read.image and port.how != "sampler"
+            }
             return {k: source for k, source in found.items() if is_redrawn(source) and isinstance(source, Draw)}
 
         def redraw(stage: Draw, node: Build) -> Image:
-            small = {k: self._made[source.owner, ("small", source.key, side)] for k, source in redrawn_inputs(stage).items()}
+            small = {
+                k: self._made[source.owner, ("small", source.key, side)] for k, source in redrawn_inputs(stage).items()
+            }
             reads = [replace(read, image=small.get(k, read.image)) for k, read in enumerate(stage.inputs)]
             full = stage.images[0]
             copy = replace(stage, inputs=reads, inlined=frozenset())
             return node.add(copy, Image(shrunk(node, full), full.depth)).images[0]
 
         if not is_redrawn(image.stage):
-            return self.make(instance, ("shrunk", port, side), lambda node: node.draw("parts/shrink.glsl", [Read(image)], size=shrunk(node, image)))
+            return self.make(
+                instance,
+                ("shrunk", port, side),
+                lambda node: node.draw("parts/shrink.glsl", [Read(image)], size=shrunk(node, image)),
+            )
         pending = [cast(Draw, image.stage)]
         while pending:
             stage = pending[-1]

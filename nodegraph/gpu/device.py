@@ -1,7 +1,6 @@
 """One GL context, with its textures, programs and samplers. Every call is made inside `with device:`."""
 
 import ctypes
-import sys
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, lru_cache
@@ -59,7 +58,7 @@ class Device:
 
     def close(self) -> None:
         with self._lock:
-            self.context.gc_mode = None
+            self.context.gc_mode = None  # type: ignore[assignment]
             if self._is_own:
                 self.context.release()
 
@@ -69,7 +68,7 @@ class Device:
 
     def function(self, name: str, *argument_types: Any) -> Callable[..., None]:
         """A GL function that moderngl does not wrap. Unlike moderngl's, it lets other threads run meanwhile."""
-        prototype = ctypes.WINFUNCTYPE if sys.platform == "win32" else ctypes.CFUNCTYPE
+        prototype = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
         loader = self.context.mglo._context
         return prototype(None, *argument_types)(loader.load_opengl_function(name))
 
@@ -96,7 +95,7 @@ class Device:
         sampler = self.context.sampler(filter=_FILTERS[filter])
         set_parameter = self.function("glSamplerParameteri", ctypes.c_uint, ctypes.c_uint, ctypes.c_int)
         for axis in (_WRAP_S, _WRAP_T):  # moderngl has no mirrored repeat.
-            set_parameter(sampler.glo, axis, _WRAPS[extend])
+            set_parameter(sampler._glo, axis, _WRAPS[extend])  # type: ignore[attr-defined]
         return sampler
 
     @cached_property

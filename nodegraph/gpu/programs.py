@@ -10,7 +10,9 @@ import moderngl
 from ..errors import ShaderError
 from ..lang.glsl import Listing
 
-_FULL_FRAME = "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }"
+_FULL_FRAME = (
+    "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }"
+)
 # Mesa: 0:12(5): error: ...   NVIDIA: 0(12) : error C0000: ...   others: ERROR: 0:12: ...
 _COMPLAINT = re.compile(r"^(?:\d+:(\d+)\(\d+\): (?:\w+ )?error|\d+\((\d+)\) : error \w+|ERROR: \d+:(\d+)): *(.*)", re.M)
 Setter = Callable[[Sequence[float]], None]

@@ -122,7 +122,9 @@ class Pool:
             self.tidy(idle=0)
             if nbytes > psutil.virtual_memory().available * 0.8 or self.nbytes + nbytes > memory.total * 0.8:
                 needed, free = (self.nbytes + nbytes) / 2**30, (memory.available + self.nbytes) / 2**30
-                raise LimitError(f"its images need {needed:.1f} GiB, past the limit of the memory that there is ({free:.1f} GiB)")
+                raise LimitError(
+                    f"its images need {needed:.1f} GiB, past the limit of the memory that there is ({free:.1f} GiB)"
+                )
 
     def _allocate(self, size: Size, format: str) -> _Storage:
         limits.Limit(self.largest, limits.IMAGE_SIDE.what).check(max(size))

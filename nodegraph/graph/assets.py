@@ -46,16 +46,24 @@ def _renamed(node: Node, rename: Renamer) -> Iterator[Change]:
     for site in sites:
         name = node.graph.at((*node.keys, *site))
         if name and isinstance(name, str) and not is_expression(name):
-            role = "data" if site != ("file",) else "graph" if node.op == "component" else "code" if has_code else "data"
+            role = (
+                "data" if site != ("file",) else "graph" if node.op == "component" else "code" if has_code else "data"
+            )
             yield Change((*node.keys, *site), rename(node, role, name))
     code = table.get("code", "")
-    for keys, part in [(("code", key), part) for key, part in code.items()] if isinstance(code, dict) else [(("code",), code)]:
+    for keys, part in (
+        [(("code", key), part) for key, part in code.items()] if isinstance(code, dict) else [(("code",), code)]
+    ):
         if part:
-            yield Change((*node.keys, *keys), _includes(part, node.graph.files, lambda name: rename(node, "code", name)))
+            yield Change(
+                (*node.keys, *keys), _includes(part, node.graph.files, lambda name: rename(node, "code", name))
+            )
 
 
 def _includes(code: str, files: Files, rename: Callable[[str], str]) -> str:
-    return glsl.replace_includes(code, lambda name: name if glsl.in_library(name) and not files.exists(name) else rename(name))
+    return glsl.replace_includes(
+        code, lambda name: name if glsl.in_library(name) and not files.exists(name) else rename(name)
+    )
 
 
 def _copy(graph: Graph) -> Graph:
@@ -173,7 +181,9 @@ class Bundle:
         for other in companions(asset) if companions else ():
             place = posixpath.normpath(posixpath.join(folder, other))
             if place.startswith("../") or Path(place).is_absolute():
-                raise FileError(f"'{asset.name}' names '{other}', which cannot be packed from outside the graph's folder")
+                raise FileError(
+                    f"'{asset.name}' names '{other}', which cannot be packed from outside the graph's folder"
+                )
             self._add(asset.files.asset(other), place, node, "data")
 
     def _admit(self, asset: Asset, name: str) -> bool:
@@ -193,7 +203,9 @@ class OutsideError(FileError):
 
     def __init__(self, path: Path | str, **place: Any) -> None:
         self.path = Path(path)
-        super().__init__(f"'{path}' is outside the graph's folder; to embed it, pass --allow '{self.path.parent}'", **place)
+        super().__init__(
+            f"'{path}' is outside the graph's folder; to embed it, pass --allow '{self.path.parent}'", **place
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OutsideError, (self.path,), vars(self)

@@ -59,7 +59,9 @@ def group(graph: Graph, refs: Iterable[Ref], name: str = "") -> Node:
         for key, node in members.items():
             graph.move(node, component, key)
         for row, (wire, inner) in enumerate(leaving.items()):
-            out = graph.add("out", name=inner, parent=component, pos=[max(xs) + _GAP, min(ys) + 160 * row] if places else None)
+            out = graph.add(
+                "out", name=inner, parent=component, pos=[max(xs) + _GAP, min(ys) + 160 * row] if places else None
+            )
             graph.configure(out, inputs=[wire])
         graph.configure(component, inputs=list(entering) or None)
         graph.configure(component, pos=[round(sum(xs) / len(xs)), round(sum(ys) / len(ys))] if places else None)
@@ -72,7 +74,10 @@ def ungroup(graph: Graph, ref: Ref) -> list[Node]:
     owner = component.parent
     if component.op != "component" or not owner:
         raise GraphError("only a component can be ungrouped", node=component.path)
-    own = ({"speed", "restart"} & component.params.keys() - component.exposed.keys()) | {"size", "bypass"} & component.table.keys()
+    own = ({"speed", "restart"} & component.params.keys() - component.exposed.keys()) | {
+        "size",
+        "bypass",
+    } & component.table.keys()
     if own:
         raise GraphError(f"its nodes cannot keep its '{min(own)}'; reset that first", node=component.path)
     with graph.edit("Ungroup"):
@@ -94,7 +99,11 @@ def ungroup(graph: Graph, ref: Ref) -> list[Node]:
             found = references.resolve(scope, name, is_target)
             if not found or found[0] != component or found[2] or not outs:
                 return None
-            return f"{old_name}/{found[1][0] or outs[0]}" if is_target else syntax.dotted(("nodes", old_name, outs[0], *found[1]))
+            return (
+                f"{old_name}/{found[1][0] or outs[0]}"
+                if is_target
+                else syntax.dotted(("nodes", old_name, outs[0], *found[1]))
+            )
 
         references.rewrite(list(graph), through_output)
         with references.kept(graph.root):
@@ -108,7 +117,9 @@ def ungroup(graph: Graph, ref: Ref) -> list[Node]:
                     graph.set(node, "seed", f"=({seed[1:]}) + {shift}" if is_expression(seed) else seed + shift)
             graph.configure(owner, warmup=max(owner.setting("warmup"), component.setting("warmup")))
             for node in ports:
-                graph.configure(node, op="null", params=None, **({"inputs": feeds[node.name]} if feeds.get(node.name) else {}))
+                graph.configure(
+                    node, op="null", params=None, **({"inputs": feeds[node.name]} if feeds.get(node.name) else {})
+                )
             graph.rewire(owner.children.values(), inside)
             graph.change(component.keys)
         named = {found[0] for node in graph for found in references.used_by(node)}
@@ -145,7 +156,9 @@ def _write_in(graph: Graph, component: Node, only: str = "") -> None:
             found = references.resolve(scope, path, is_target)
             if not found or found[0] != component or found[1][:1] != (name,):
                 return None
-            spelled = _as_code(param.coerce(component.value(name)) if param.type != "palette" else component.value(name))
+            spelled = _as_code(
+                param.coerce(component.value(name)) if param.type != "palette" else component.value(name)
+            )
             return spelled + "".join(f"[{part}]" if part.isdigit() else f".{part}" for part in found[1][1:])
 
         for node in component.walk():
@@ -160,7 +173,13 @@ def _write_in(graph: Graph, component: Node, only: str = "") -> None:
 def _as_code(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_as_code, value))}]"
-    return f"({value[1:]})" if is_expression(value) else f"({value!r})" if isinstance(value, int | float) and value < 0 else repr(value)
+    return (
+        f"({value[1:]})"
+        if is_expression(value)
+        else f"({value!r})"
+        if isinstance(value, int | float) and value < 0
+        else repr(value)
+    )
 
 
 def _fresh_names(names: Iterable[str], taken: Iterable[str]) -> dict[str, str]:
@@ -181,9 +200,17 @@ def extract(component: Node) -> Graph:
     graph = component.graph
     if linked := component.interface.linked:
         return linked
-    own = {key: value for key, value in without_ids(component.table).items() if key in (*schema.COMPONENT_SETTINGS, *schema.TABLES)}
-    host = {key: graph.data[key] for key in ("size", "fps", "duration") if key in graph.data}
-    alone = Graph({"nodegraph": schema.VERSION, "name": component.name, **host, **own}, graph.files) if component.id != ROOT else Graph(graph.to_dict(), graph.files)
+    own = {
+        key: value
+        for key, value in without_ids(component.table).items()
+        if key in (*schema.COMPONENT_SETTINGS, *schema.TABLES)
+    }
+    host: dict[str, Any] = {key: graph.data[key] for key in ("size", "fps", "duration") if key in graph.data}
+    alone = (
+        Graph({"nodegraph": schema.VERSION, "name": component.name, **host, **own}, graph.files)
+        if component.id != ROOT
+        else Graph(graph.to_dict(), graph.files)
+    )
     for name, value in component.params.items():
         if name in alone.exposed and not is_expression(value):
             alone.set("", name, value)
@@ -212,7 +239,9 @@ def copy(graph: Graph, refs: Iterable[Ref]) -> str:
 def paste(graph: Graph, toml: str, parent: Ref = "") -> list[Node]:
     """Add the nodes of a graph's text. They refer to each other, and keep outside wires whose sources are here."""
     fenced = re.search(r"```\w*\r?\n(.*?)```", toml, re.S)  # As a chat shows it.
-    other = Graph({"nodegraph": schema.VERSION, **text.loads(fenced[1] if fenced else toml.lstrip("\ufeff"))}, graph.files)
+    other = Graph(
+        {"nodegraph": schema.VERSION, **text.loads(fenced[1] if fenced else toml.lstrip("\ufeff"))}, graph.files
+    )
     owner = graph[parent]
     other.rename_all("", _fresh_names(other.nodes, owner.children))
     known = {*other.nodes, *owner.children}
@@ -232,4 +261,12 @@ def embed(graph: Graph, ref: Ref, other: Graph | None = None) -> None:
     data = assets.adopt(other, graph.files).to_dict()
     with graph.edit("Embed"):
         table = {key: value for key, value in node.table.items() if key not in ("file", *schema.TABLES)}
-        graph.change(node.keys, table | {key: data[key] for key in (*schema.COMPONENT_SETTINGS, *schema.TABLES) if key in data and key != "controls"})
+        graph.change(
+            node.keys,
+            table
+            | {
+                key: data[key]
+                for key in (*schema.COMPONENT_SETTINGS, *schema.TABLES)
+                if key in data and key != "controls"
+            },
+        )

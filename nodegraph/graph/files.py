@@ -78,10 +78,12 @@ class Asset:
     @cached_property
     def digest(self) -> str:
         with self.open() as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (isinstance(other, Asset) and (self.suffix, self.digest) == (other.suffix, other.digest))
+        return self is other or (
+            isinstance(other, Asset) and (self.suffix, self.digest) == (other.suffix, other.digest)
+        )
 
     def __hash__(self) -> int:
         return hash(self.digest)
@@ -128,7 +130,9 @@ class Files:
         if not _WILDCARD.search(last) or self.exists(pattern):
             return [self.asset(pattern)]
         parts = re.split(f"({_WILDCARD.pattern})", last)
-        wanted = re.compile("".join(".*" if p == "*" else r"\d+" if i % 2 else re.escape(p) for i, p in enumerate(parts)))
+        wanted = re.compile(
+            "".join(".*" if p == "*" else r"\d+" if i % 2 else re.escape(p) for i, p in enumerate(parts))
+        )
         names = {posixpath.basename(name) for name in self.embedded if posixpath.dirname(name) == folder}
         if self.folder:
             names.update(name for name in glob.glob("*", root_dir=self.folder / folder))
@@ -158,7 +162,9 @@ class Files:
         with explained(key):
             path = next((path for folder in (self.folder, *self.former) if (path := folder / key).is_file()), None)
         if path is None:
-            near = difflib.get_close_matches(posixpath.basename(key), glob.glob("*", root_dir=(self.folder / key).parent), 1)
+            near = difflib.get_close_matches(
+                posixpath.basename(key), glob.glob("*", root_dir=(self.folder / key).parent), 1
+            )
             raise FileError(f"cannot find the file '{key}'" + (f"; did you mean '{near[0]}'?" if near else ""))
         if self.fence and not path.resolve().is_relative_to(self.fence.resolve()):
             raise FileError(f"'{key}' is outside the project's folder")

@@ -106,7 +106,7 @@ class Graph(Document):
         return self.root.walk()
 
     def free_name(self, stem: str, parent: Ref = "", numbered: bool = True) -> str:
-        """A name that no node in that component has: `blur1`, `blur2`; or the stem itself, if it need not be numbered."""
+        """A name that no node in that component has: `blur1`, `blur2`; or, unless `numbered`, the stem itself."""
         owner = self[parent]
         taken = children(owner.table)
         if not numbered and stem not in taken:
@@ -204,7 +204,9 @@ class Graph(Document):
         old, table = node.path, node.table
         self.change(node.keys)
         self.change((*owner.keys, "nodes", name), table, index)
-        self._rename_controls(lambda key: node.path + key[len(old) :] if key.startswith((f"{old}.", f"{old}/")) else key)
+        self._rename_controls(
+            lambda key: node.path + key[len(old) :] if key.startswith((f"{old}.", f"{old}/")) else key
+        )
 
     def configure(self, ref: Ref = "", /, **keys: Any) -> None:
         """Set a node's own keys (`code`, `size`, `pos`...), or with no node the graph's settings. None unsets."""
@@ -223,7 +225,9 @@ class Graph(Document):
                             schema.IMAGE_KEYS[key].coerce(value)
                 except Error as error:
                     raise error.at(node=node.path) from None
-                default = plain(schema.SETTINGS[key].default) if is_setting and key in schema.SETTINGS else _UNSET.get(key)
+                default = (
+                    plain(schema.SETTINGS[key].default) if is_setting and key in schema.SETTINGS else _UNSET.get(key)
+                )
                 if value != node.table.get(key, default):
                     self.change((*node.keys, key), None if value == default else value)
                 if key in ("code", "file") and value is not None:
@@ -274,7 +278,9 @@ class Graph(Document):
         taken |= {key for outer in references.enclosing(node.parent) for key in outer.exposed}
         taken |= {"speed", "restart"} & node.parent.params.keys()
         choices = (name, re.sub(r"\W", "_", f"{node.name}_{name}"), *(f"{name}{n}" for n in range(2, len(taken) + 3)))
-        exposed_name = exposed_name or next(choice for choice in choices if choice not in taken and choice.isidentifier())
+        exposed_name = exposed_name or next(
+            choice for choice in choices if choice not in taken and choice.isidentifier()
+        )
         table = node.interface.param(name).to_table() | {"default": node.value(name)}
         with self.edit(f"Expose {exposed_name}"):
             self.expose(exposed_name, **table, parent=node.parent)
@@ -409,7 +415,9 @@ class Graph(Document):
                     if not port.accepts(family):
                         raise mismatch(port, family, wire)
                     if source == node or (only and node in upstream(source)):
-                        raise GraphError(f"a wire from '{wire}' would make a cycle; close the loop with a feedback node")
+                        raise GraphError(
+                            f"a wire from '{wire}' would make a cycle; close the loop with a feedback node"
+                        )
         except Error as error:
             raise error.at(node=node.path) from None
 

@@ -29,4 +29,8 @@ def tidy(nodes: Iterable[Node], spacing: tuple[float, float] = (220, 160)) -> di
         row = -1.0
         for name in sorted(names, key=wanted.__getitem__):
             rows[name] = row = max(row + 1, wanted[name] if wanted[name] < 1e9 else 0)
-    return {by_name[n]: (column * spacing[0], round(rows[n] * spacing[1])) for column, names in columns.items() for n in names}
+    return {
+        by_name[n]: (column * spacing[0], round(rows[n] * spacing[1]))
+        for column, names in columns.items()
+        for n in names
+    }

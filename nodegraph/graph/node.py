@@ -112,7 +112,9 @@ class Node:
         except Error as error:
             inputs = self.table.get("inputs", [])
             names = inputs if isinstance(inputs, dict) else [f"input{index}" for index in range(self.wired)]
-            ports = [Port(name, "any", many=isinstance(inputs, dict) and isinstance(inputs[name], list)) for name in names]
+            ports = [
+                Port(name, "any", many=isinstance(inputs, dict) and isinstance(inputs[name], list)) for name in names
+            ]
             return Interface(ports, [Port("out", "any")], error=error)
 
     def value(self, name: str) -> Any:
@@ -139,7 +141,9 @@ class Node:
         def read(name: str, within: str) -> tuple[str, str]:
             files = self.graph.files
             asker = files.top.asset(within) if within else self.asset if "file" in self.table else None
-            asset = (asker.files if asker and (asker.files.exists(name) or not files.exists(name)) else files).asset(name)
+            asset = (asker.files if asker and (asker.files.exists(name) or not files.exists(name)) else files).asset(
+                name
+            )
             return asset.name, asset.text
 
         return read
@@ -173,7 +177,9 @@ class Node:
             for port in interface.inputs:
                 count = len(rest) if port.many else 1
                 wires[port.name], rest = rest[:count], rest[count:]
-            complaint = f"'{self.op}' has {len(wires)} input(s), so '{rest[-1]}' is wired to nothing" if any(rest) else ""
+            complaint = (
+                f"'{self.op}' has {len(wires)} input(s), so '{rest[-1]}' is wired to nothing" if any(rest) else ""
+            )
         for sources in wires.values():
             while sources and not sources[-1]:
                 sources.pop()

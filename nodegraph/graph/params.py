@@ -12,7 +12,8 @@ from .palettes import PALETTES, from_hex
 
 _WIDTHS = {"float": 1, "int": 1, "bool": 1, "pulse": 1, "menu": 1, "vec2": 2, "vec3": 3, "vec4": 4, "color": 4}
 _BLANKS: dict[str, Any] = {
-    "bool": False, "pulse": False, "color": (0, 0, 0, 1), "text": "", "file": "", "node": "", "palette": "mono", "data": (),
+    "bool": False, "pulse": False, "color": (0, 0, 0, 1), "text": "", "file": "", "node": "", 
+    "palette": "mono", "data": (),
 }  # fmt: skip
 # Operators also have `node`, which names another node, and `data`, any lists and tables that they check themselves.
 EXPOSABLE = (*_WIDTHS, "text", "palette", "file")
@@ -48,11 +49,17 @@ class Param:
         try:
             return _declared(name, table)
         except GraphError as error:
-            raise GraphError(f"exposed parameter '{name}': {error.cause.removeprefix(f'parameter {name!r}: ')}") from None
+            raise GraphError(
+                f"exposed parameter '{name}': {error.cause.removeprefix(f'parameter {name!r}: ')}"
+            ) from None
 
     def to_table(self) -> dict[str, Any]:
         blank = Param(self.name, self.type)
-        keys = [f.name for f in fields(self)[1:] if f.name in ("type", "default") or getattr(self, f.name) != getattr(blank, f.name)]
+        keys = [
+            f.name
+            for f in fields(self)[1:]
+            if f.name in ("type", "default") or getattr(self, f.name) != getattr(blank, f.name)
+        ]
         return {key: plain(getattr(self, key)) for key in keys}
 
     @property
@@ -78,7 +85,9 @@ class Param:
         """A value as typed on a command line or in a field: `0.5`, `1,2`, `on`, `#ff8800`, `=time`."""
         if is_expression(text) or self.type in ("text", "file", "node") or text in self.options:
             return text
-        words = [word for word in re.split(r"[\s,]+" if self.type != "vec2" else r"[\s,x]+", text.strip("[]() ")) if word]
+        words = [
+            word for word in re.split(r"[\s,]+" if self.type != "vec2" else r"[\s,x]+", text.strip("[]() ")) if word
+        ]
         if self.type == "palette" and len(words) > 1:
             return words
         switches = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
@@ -91,7 +100,11 @@ class Param:
     def _array(self, value: Any) -> tuple[Any, ...]:
         each = _WIDTHS[self.type]
         items = value if isinstance(value, list | tuple) else [value] * self.length
-        flat = [part for item in items for part in (self._one(item) if isinstance(item, list | tuple) and each > 1 else [item])]
+        flat = [
+            part
+            for item in items
+            for part in (self._one(item) if isinstance(item, list | tuple) and each > 1 else [item])
+        ]
         if not isinstance(value, list | tuple):
             flat *= each
         if len(flat) > self.width:

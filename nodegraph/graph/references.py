@@ -76,9 +76,14 @@ def _sites(node: Node) -> list[tuple[Node, Path, Any, bool]]:
         sites += [(parent, (key,), table[key], False) for key in ("size", "passes", "file") if key in table]
         for name, value in node.params.items():
             param = node.interface.by_name.get(name)
-            sites.append((parent, ("params", name), value, bool(param and param.type == "node" and isinstance(value, str))))
+            sites.append(
+                (parent, ("params", name), value, bool(param and param.type == "node" and isinstance(value, str)))
+            )
     if node.op == "component":
-        sites += [(node, ("exposed", name, "default"), e.get("default"), False) for name, e in table.get("exposed", {}).items()]
+        sites += [
+            (node, ("exposed", name, "default"), e.get("default"), False)
+            for name, e in table.get("exposed", {}).items()
+        ]
         for preset, values in table.get("presets", {}).items():
             sites += [(node, ("presets", preset, name), value, False) for name, value in values.items()]
     return sites
@@ -111,7 +116,7 @@ def resolve(scope: Node, name: Path, is_target: bool) -> tuple[Node, Path, bool]
 def used_by(node: Node) -> list[tuple[Node, Path, bool]]:
     """What a node's values refer to, as `resolve` gives it."""
     found = []
-    rewrite([node], lambda *site: found.append(resolve(*site)))  # type: ignore[func-returns-value]
+    rewrite([node], lambda *site: found.append(resolve(*site)))
     return [target for target in found if target]
 
 
@@ -146,7 +151,9 @@ def kept(root: Node, renamed: Mapping[tuple[int, str], str] | None = None) -> It
             if is_exposed:
                 return syntax.dotted(rest)
             way = _way(scope, target)
-            return ".".join(filter(None, ["/".join(way), *rest])) if is_target else syntax.dotted(("nodes", *way, *rest))
+            return (
+                ".".join(filter(None, ["/".join(way), *rest])) if is_target else syntax.dotted(("nodes", *way, *rest))
+            )
 
         rewrite([node], spell)
 

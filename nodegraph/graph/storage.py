@@ -73,7 +73,9 @@ def changed_on_disk(graph: Graph) -> bool:
     return bool(graph.path and graph.path.is_file() and Asset.at(graph.path).digest != graph.digest)
 
 
-def pack(graph: Graph, path: str | os.PathLike[str], *, allow: Sequence[Path] = (), thumbnail: bytes = b"") -> assets.Bundle:
+def pack(
+    graph: Graph, path: str | os.PathLike[str], *, allow: Sequence[Path] = (), thumbnail: bytes = b""
+) -> assets.Bundle:
     """Write a specimen, and return what went into it. Files outside the graph's folder must lie in one of `allow`."""
     bundle = assets.Bundle(graph, allow)
     if any(asset.path and asset.path.resolve() == Path(path).resolve() for asset in bundle.sources.values()):

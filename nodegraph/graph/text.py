@@ -13,8 +13,16 @@ from ..errors import GraphError
 from .document import Path
 from .schema import COMPONENT_SETTINGS, NODE_KEYS, SETTINGS, TABLES
 
-_ORDER = {key: rank for rank, key in enumerate(dict.fromkeys(("nodegraph", "op", "inputs", *COMPONENT_SETTINGS[:5], "file", *SETTINGS, *NODE_KEYS)))}
-_PIECE = re.compile(r"""'''.*?'{3,5}|\"\"\"(?:\\.|[^\\])*?"{3,5}|'[^'\n]*'|"(?:\\.|[^"\\\n])*"|#[^\n]*|[\[\]{}=\n]""", re.S)
+_ORDER = {
+    key: rank
+    for rank, key in enumerate(
+        dict.fromkeys(("nodegraph", "op", "inputs", *COMPONENT_SETTINGS[:5], "file", *SETTINGS, *NODE_KEYS))
+    )
+}
+_PIECE = re.compile(
+    r"""'''.*?'{3,5}|\"\"\"(?:\\.|[^\\])*?"{3,5}|'[^'\n]*'|"(?:\\.|[^"\\\n])*"|#[^\n]*|[\[\]{}=\n]""", re.S
+)
+_HEADER = re.compile(r"""(\s*\[+\s*)((?:"(?:\\.|[^"])*"|'[^']*'|[^]])*)(.*)""", re.S)
 
 
 def loads(text: str) -> dict[str, Any]:
@@ -103,7 +111,12 @@ def _spell(value: Any, inline: bool = False) -> str:
         items = [_spell(item, True) for item in value]
         is_long = not inline and sum(map(len, items)) > 90 and isinstance(value[0], dict | list)
         return "[\n" + "".join(f"    {item},\n" for item in items) + "]" if is_long else f"[{', '.join(items)}]"
-    if isinstance(value, str) and "\n" in value and not inline and not re.search(r"'''|'$|[\0-\x08\x0b-\x1f\x7f]", value):
+    if (
+        isinstance(value, str)
+        and "\n" in value
+        and not inline
+        and not re.search(r"'''|'$|[\0-\x08\x0b-\x1f\x7f]", value)
+    ):
         return f"'''\n{value}'''"
     if not isinstance(value, str | int | float | datetime.date | datetime.time):
         raise GraphError(f"{repr(value)[:40]} cannot be written in a graph")
@@ -148,7 +161,9 @@ def _sections(text: str) -> list[_Section]:
             sections.append(_Section(_key(code.strip().strip("[]")), line, lead))
         else:
             begin = len(code) - len(code[equals + 1 :].lstrip())
-            sections[-1].entries.append(_Entry(_key(line[:equals]), line[:begin], code[begin:], line[len(code) :], lead))
+            sections[-1].entries.append(
+                _Entry(_key(line[:equals]), line[:begin], code[begin:], line[len(code) :], lead)
+            )
         lead = ""
     sections[-1].rest = lead
     return sections
@@ -171,7 +186,8 @@ def _patched(data: dict[str, Any], original: str, moved: Mapping[Path, Path]) ->
         node = next((was[:end] for end in range(len(was), 0, -1) if was[:end] in moved), ())
         path = (*moved.get(node, ()), *was[len(node) :])
         if path != was:
-            section = replace(section, path=path, header=re.sub(r"(?<=\[)[^\[].*?(?=\]+\s*(#|$))", lambda _, p=path: _dotted(p), section.header, count=1))  # type: ignore[misc]
+            opening, _, closing = _HEADER.match(section.header).groups()  # type: ignore[union-attr]
+            section = replace(section, path=path, header=opening + _dotted(path) + closing)
         if section.header.lstrip().startswith("[[") and not any(was[: len(array)] == array for array in arrays):
             arrays.append(was)
         if array := next((array for array in arrays if was[: len(array)] == array), None):
@@ -199,7 +215,9 @@ def _patched(data: dict[str, Any], original: str, moved: Mapping[Path, Path]) ->
     return _completed(sections, tables, covered, homes)
 
 
-def _completed(sections: list[_Section], tables: dict[Path, dict[Path, Any]], covered: set[Path], homes: dict[Path, _Section]) -> list[_Section]:
+def _completed(
+    sections: list[_Section], tables: dict[Path, dict[Path, Any]], covered: set[Path], homes: dict[Path, _Section]
+) -> list[_Section]:
     """Add what no kept statement spells: a key at the end of its table, a table after the one before it."""
     last = {_table_of(section.path, tables): section for section in sections}
     after: dict[int, list[_Section]] = {}
@@ -227,7 +245,9 @@ def _completed(sections: list[_Section], tables: dict[Path, dict[Path, Any]], co
 def _same(a: Any, b: Any, ordered: bool = False) -> bool:
     """Equal as graphs: true is not 1, an empty table is none, and the order of nodes and exposed parameters counts."""
     if isinstance(a, dict) and isinstance(b, dict):
-        keys = [[key for key, value in table.items() if value != {} or key not in (*TABLES, "params")] for table in (a, b)]
+        keys = [
+            [key for key, value in table.items() if value != {} or key not in (*TABLES, "params")] for table in (a, b)
+        ]
         alike = keys[0] == keys[1] if ordered else set(keys[0]) == set(keys[1])
         return alike and all(_same(a[key], b[key], key in ("nodes", "exposed") and not ordered) for key in keys[0])
     if isinstance(a, list) and isinstance(b, list):

@@ -7,7 +7,9 @@ _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _NUMBERS = rf"\s*{_NUMBER}f?(?:\s*,\s*{_NUMBER}f?)*\s*"
 _END = r"(?=\s|$)\s*"
 _RANGE = rf"\[\s*({_NUMBER})\s*,\s*({_NUMBER})\s*\]"
-_LIST = re.compile(rf"(?:(?:\w*vec\d|mat\d)?\({_NUMBERS}\)|\[{_NUMBERS}\]|{_NUMBER}f?(?:\s*,\s*{_NUMBER}f?)*)(?:{_END}|(?=\[))")
+_LIST = re.compile(
+    rf"(?:(?:\w*vec\d|mat\d)?\({_NUMBERS}\)|\[{_NUMBERS}\]|{_NUMBER}f?(?:\s*,\s*{_NUMBER}f?)*)(?:{_END}|(?=\[))"
+)
 _WORD = re.compile(rf"(#[0-9a-fA-F]{{3,8}}|true|false|=[^\s=]\S*){_END}")
 _MENU = re.compile(r"(\w*)\s*\{(\s*\w+(?:\s*,\s*\w+)+)\s*\}\s*")
 _SETTING = re.compile(rf'(min|max|unit|group|label|type|palette)=(?:"([^"]*)"|(\S+)){_END}')
@@ -15,7 +17,9 @@ _SETTING = re.compile(rf'(min|max|unit|group|label|type|palette)=(?:"([^"]*)"|(\
 
 def numbers(text: str) -> list[float]:
     """The numbers in a literal such as `vec2(0.5, -1)`."""
-    return [float(number) for number in re.findall(rf"(?<![\w.]){_NUMBER}", re.sub(r"\[\s*\d*\s*\]\s*\(|(?<=-) ", "", text))]
+    return [
+        float(number) for number in re.findall(rf"(?<![\w.]){_NUMBER}", re.sub(r"\[\s*\d*\s*\]\s*\(|(?<=-) ", "", text))
+    ]
 
 
 def read_annotation(comment: str, scalar: bool) -> dict[str, Any]:

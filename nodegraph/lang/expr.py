@@ -101,7 +101,10 @@ FUNCTIONS: dict[str, Function] = {
     "mod": Function(2, "({0} % {1})", "mod({0}, {1})", "((a, b) => a - b * Math.floor(a / b))({0}, {1})"),
     "pow": Function(2, "pow({0}, {1})", "ng_pow({0}, {1})", "Math.pow({0}, {1})"),
     "round": Function(
-        1, "round({0}, 0)", "roundEven({0})", "(x => Math.abs(x % 1) == 0.5 ? 2 * Math.round(x / 2) : Math.round(x))({0})"
+        1,
+        "round({0}, 0)",
+        "roundEven({0})",
+        "(x => Math.abs(x % 1) == 0.5 ? 2 * Math.round(x / 2) : Math.round(x))({0})",
     ),
     "log10": Function(1, "log10({0})", "(log({0}) / log(10.0))", "Math.log10({0})"),
     "sign": Function(1, "sign({0})", "sign({0})", "Math.sign({0})"),
@@ -196,7 +199,7 @@ def _noise(x: float, salt: float) -> float:
 
 
 _RUNTIME: dict[str, Any] = {
-    "__builtins__": {f.__name__: f for f in (abs, min, max, round, float, format)},  # type: ignore[attr-defined]
+    "__builtins__": {f.__name__: f for f in (abs, min, max, round, float, format)},
     **vars(math),
     "sign": lambda x: float((x > 0) - (x < 0)),
     "mix": lambda a, b, k: a + (b - a) * k,

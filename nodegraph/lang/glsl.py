@@ -44,7 +44,9 @@ class Listing:
 
     @staticmethod
     def join(parts: Iterable["Listing | str"]) -> "Listing":
-        listings = [Listing(part, (("", 0),) * (part.count("\n") + 1)) if isinstance(part, str) else part for part in parts]
+        listings = [
+            Listing(part, (("", 0),) * (part.count("\n") + 1)) if isinstance(part, str) else part for part in parts
+        ]
         return Listing("\n".join(p.text for p in listings), tuple(origin for p in listings for origin in p.origins))
 
     def error(self, index: int, cause: str) -> ShaderError:
@@ -98,7 +100,11 @@ def expand(text: str, read: Reader | None = None, file: str = "") -> Listing:
                 if not ours:
                     raise
         if not ours:
-            raise ShaderError(unknown("include", name, (f"lib/{f.name}" for f in files("nodegraph.shaders").joinpath("lib").iterdir())))
+            raise ShaderError(
+                unknown(
+                    "include", name, (f"lib/{f.name}" for f in files("nodegraph.shaders").joinpath("lib").iterdir())
+                )
+            )
         return LIBRARY + ours, library_text(ours) or ""
 
     def parts(listing: Listing, within: str, depth: int) -> Iterator[Listing]:
@@ -276,8 +282,12 @@ def _private_words(tokens: list[Token], items: list[Item], macros: set[str]) -> 
         if item.kind == "struct" and "}" in texts:
             inside = pairwise(item.words[: texts.index("}")])
             private |= {id(word) for word, after in inside if after.text in ",;[" and word.text not in macros}
-        elif item.type == "define" and texts[3:4] == ["("] and ")" in texts:
-            if tokens[tokens.index(item.words[2], item.span.start) + 1].text == "(":  # No space: it takes arguments.
-                arguments = texts[4 : texts.index(")")]
-                private |= {id(word) for word in item.words[4:] if word.text in arguments}
+        elif item.type == "define" and ")" in texts and _takes_arguments(tokens, item):
+            arguments = texts[4 : texts.index(")")]
+            private |= {id(word) for word in item.words[4:] if word.text in arguments}
     return private
+
+
+def _takes_arguments(tokens: list[Token], macro: Item) -> bool:
+    name = tokens.index(macro.words[2], macro.span.start)
+    return [token.text for token in tokens[name + 1 : name + 2]] == ["("]  # With no space between.

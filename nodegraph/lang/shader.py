@@ -18,10 +18,18 @@ from .glsl import Item, Listing
 MARK = "\x01"
 KINDS = {"main": (), "source": (), "recolor": ("image",), "warp": ("image",), "blend": ("a", "b")}  # And their inputs.
 # Names that each node has its own of, without declaring them.
-PROVIDED = frozenset(
-    "vUV iUV uResolution uTDOutputInfo uTD2DInfos uTDPass sTD2DInputs sTDNoiseMap gl_FragColor "  # noqa: SIM905
-    "gl_FragCoord TD_NUM_2D_INPUTS TD_NUM_COLOR_BUFFERS TD_NUM_3D_INPUTS TD_NUM_2D_ARRAY_INPUTS TD_NUM_CUBE_INPUTS uTDCurrentDepth".split()
-)
+PROVIDED = frozenset({
+    "vUV", "iUV", "uResolution", "uTDOutputInfo", "uTD2DInfos", "uTDPass", "uTDCurrentDepth", "sTD2DInputs",
+    "sTDNoiseMap", "gl_FragColor", "gl_FragCoord", "TD_NUM_2D_INPUTS", "TD_NUM_3D_INPUTS", "TD_NUM_2D_ARRAY_INPUTS",
+    "TD_NUM_CUBE_INPUTS", "TD_NUM_COLOR_BUFFERS",
+})  # fmt: skip
+_SIGNATURES: dict[str, tuple[str, list[list[str]]]] = {
+    "main": ("void", [[]]),
+    "source": ("vec4", [["vec2"]]),
+    "recolor": ("vec4", [["vec4"], ["vec4", "vec2"]]),
+    "warp": ("vec2", [["vec2"]]),
+    "blend": ("vec4", [["vec4", "vec4"], ["vec4", "vec4", "vec2"]]),
+}
 _UNIFORM_TYPE = re.compile(r"float|int|uint|bool|[iub]?vec[234]|mat[234]|sampler2D")
 _ASSIGNS = {"=", "+=", "-=", "*=", "/=", "++", "--"}
 _TD_LIBRARY = "lib/touchdesigner.glsl"
@@ -115,7 +123,12 @@ def parse_shader(listing: Listing) -> Shader:
     interface = [item for item in variables if item.qualifiers & {"uniform", "in", "varying", "out"}]
     hoisted = [item for item in kept if item.kind == "directive" and item.type in ("version", "extension", "line")]
 
-    declared = {name for item in items for name in item.names} - {"sTD2DInputs", "uTD2DInfos", "uTDOutputInfo", "sTDNoiseMap"}
+    declared = {name for item in items for name in item.names} - {
+        "sTD2DInputs",
+        "uTD2DInfos",
+        "uTDOutputInfo",
+        "sTDNoiseMap",
+    }
     provided = PROVIDED.intersection(texts) - declared
     local_size = next((_local_size(item, items, listing) for item in items if "local_size_x" in item.layout), None)
     if kind == "main" and (local_size or {"TDImageStoreOutput", "sTDComputeOutputs"}.intersection(texts)):
@@ -175,13 +188,7 @@ def _kind(listing: Listing, items: list[Item]) -> str:
             "vec4 blend(vec4 a, vec4 b) or void main()"
         )
     kind = entry.names[0]
-    returns, takes = {
-        "main": ("void", [[]]),
-        "source": ("vec4", [["vec2"]]),
-        "recolor": ("vec4", [["vec4"], ["vec4", "vec2"]]),
-        "warp": ("vec2", [["vec2"]]),
-        "blend": ("vec4", [["vec4", "vec4"], ["vec4", "vec4", "vec2"]]),
-    }[kind]
+    returns, takes = _SIGNATURES[kind]
     if entry.type != returns or [argument[0] for argument in _arguments(entry)] not in takes:
         raise listing.error(entry.line, f"'{kind}' must be declared as {returns} {kind}({', '.join(takes[0])})")
     if _is_open(items[-1]):
@@ -284,14 +291,20 @@ def _function_input(port: Item, entry: Item | None, items: list[Item]) -> Input:
         return Input(name, "function", port.comment)
     calls = [index for index, text in enumerate(texts) if text == name]
     uv = _arguments(entry)[0][-1]
-    moved = any(
-        texts[i - 1] in ("vec2", "++", "--") or texts[i + 1] in (*_ASSIGNS, "[") or
-        (texts[i + 1] == "." and texts[i + 3 : i + 4] and texts[i + 3] in _ASSIGNS)
-        for i in range(texts.index("{"), len(texts) - 1)
-        if texts[i] == uv
-    ) or any(word.text in ("inout", "out") for item in items if item.kind == "function" for word in item.words)  # fmt: skip
+    body = texts[texts.index("{") :] + [""] * 3
+    moved = any(_is_written(body, index) for index, text in enumerate(body) if text == uv)
+    writers = {i.names[0] for i in items if i.kind == "function" and any(w.text in ("inout", "out") for w in i.words)}
+    writers |= {
+        i.names[0] for i in items if i.type == "define" and i.names and any(w.text in _ASSIGNS for w in i.words)
+    }
+    moved |= not writers.isdisjoint(body)
     in_place = not moved and all(texts[i + 1 : i + 4] == ["(", uv, ")"] for i in calls)
     return Input(name, "function", port.comment, len(calls) == 1 and not _in_loop(texts, calls[0]), in_place)
+
+
+def _is_written(texts: list[str], index: int) -> bool:
+    after = texts[index + 3 if texts[index + 1] == "." else index + 1]
+    return texts[index - 1] in ("vec2", "++", "--") or after in (*_ASSIGNS, "[")
 
 
 def _in_loop(texts: list[str], index: int) -> bool:
@@ -306,13 +319,18 @@ def _in_loop(texts: list[str], index: int) -> bool:
 def _count(texts: list[str], array: str, most: int = 32) -> int:
     """One more than the highest index that is written out after this name, in brackets or as a first argument."""
     after = [texts[i + 2 : i + 3] for i, text in enumerate(texts) if text == array and texts[i - 1] != "sampler2D"]
-    count = max((int(text[0].rstrip("u")) + 1 if text and re.fullmatch(r"\d{1,9}u?", text[0]) else 1 for text in after), default=0)
+    count = max(
+        (int(text[0].rstrip("u")) + 1 if text and re.fullmatch(r"\d{1,9}u?", text[0]) else 1 for text in after),
+        default=0,
+    )
     if count > most:
         raise ShaderError(f"{array}[{count - 1}] is past the limit of {most}")
     return count
 
 
-def _outputs(kind: str, interface: list[Item], items: list[Item], texts: list[str], listing: Listing) -> tuple[Variable, ...]:
+def _outputs(
+    kind: str, interface: list[Item], items: list[Item], texts: list[str], listing: Listing
+) -> tuple[Variable, ...]:
     if kind == "compute":
         count = max(1, *(_count(texts, name, 8) for name in ("TDImageStoreOutput", "sTDComputeOutputs")))
         return tuple(Variable(f"output{index}", "vec4") for index in range(count))

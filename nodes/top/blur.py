@@ -25,7 +25,9 @@ def gaussian(node: Build, image: Image, sigma: Any) -> Image:
     for direction in ((1, 0), (0, 1)):
         uniforms = {"sigma": left, "direction": direction}
         blurred = node.draw("parts/blur_line.glsl", [Read(blurred, extend=extend)], uniforms, size=size)
-    return node.draw("parts/blur_enlarge.glsl", [Read(blurred)], grid | {"full": image.size}, size=node.sized(image.size))
+    return node.draw(
+        "parts/blur_enlarge.glsl", [Read(blurred)], grid | {"full": image.size}, size=node.sized(image.size)
+    )
 
 
 @operator(
@@ -33,7 +35,15 @@ def gaussian(node: Build, image: Image, sigma: Any) -> Image:
     category="neighbourhood",
     inputs=[Port("image", help="The picture to soften.")],
     params=[
-        Param("radius", "float", 0.03, "How far it reaches: three standard deviations.", min=0, range=(0, 0.3), unit="heights"),
+        Param(
+            "radius",
+            "float",
+            0.03,
+            "How far it reaches: three standard deviations.",
+            min=0,
+            range=(0, 0.3),
+            unit="heights",
+        ),
         Param("unit", "menu", help="What the radius is measured in.", options=("heights", "pixels")),
     ],
 )
