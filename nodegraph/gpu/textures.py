@@ -23,7 +23,7 @@ def layout(format: str) -> tuple[int, str, Any]:
     return len(format) - len(depth), *_DEPTHS[depth]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Storage:
     texture: moderngl.Texture
     framebuffer: moderngl.Framebuffer
@@ -75,6 +75,7 @@ class Pool:
     def __init__(self, context: moderngl.Context) -> None:
         self.context = context
         self.spare: defaultdict[tuple[Size, str], list[_Storage]] = defaultdict(list)
+        self._owned: set[_Storage] = set()  # So that collecting a cycle that holds a texture does not free it.
         self.frame = 0
         self.nbytes = 0  # Of all its textures, spare or not.
         self.largest = min(limits.IMAGE_SIDE.most, context.info["GL_MAX_TEXTURE_SIZE"])
@@ -106,7 +107,8 @@ class Pool:
         self.frame += 1
         for key, spare in list(self.spare.items()):
             while spare and spare[0].last_used < self.frame - idle:
-                self.nbytes -= spare.pop(0).nbytes
+                self.nbytes -= spare[0].nbytes
+                self._owned.remove(spare.pop(0))
             if not spare:
                 del self.spare[key]
         self.context.gc()
@@ -143,7 +145,8 @@ class Pool:
         if channels == 1:
             texture.swizzle = "RRR1"
         self.nbytes += nbytes
-        return _Storage(texture, framebuffer, nbytes)
+        self._owned.add(storage := _Storage(texture, framebuffer, nbytes))
+        return storage
 
 
 def bytes_of(size: Size, format: str) -> int:
