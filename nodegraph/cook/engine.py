@@ -192,6 +192,11 @@ class Engine:
         self.session.reset()
 
     @_locked
+    def go_to(self, frame: int) -> None:
+        """Bring state to a frame, as `render` does, and make no picture."""
+        self.session.go_to(frame)
+
+    @_locked
     def skip_to(self, frame: int, time: float | None = None) -> None:
         """Step state once and be at this frame, dropping any between. `time` overrides `frame / fps`."""
         self.session.skip_to(frame, time)

@@ -102,6 +102,15 @@ class Graph(Document):
             node = child
         return node
 
+    def nearest(self, path: str) -> Node:
+        """The node of that path; for one inside a linked file, the component that links it; at worst, the root."""
+        node = self.root
+        for name in path.split("/"):
+            if not (child := node.child(name)):
+                break
+            node = child
+        return node
+
     def __iter__(self) -> Iterator[Node]:
         return self.root.walk()
 

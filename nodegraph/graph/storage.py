@@ -56,7 +56,7 @@ def save(graph: Graph, path: str | os.PathLike[str] | None = None, *, overwrite:
     saved = Graph(graph.to_dict(), graph.files) if moving else graph
     if moving:
         assets.rebase(saved, target.parent)
-    data = _as_text(graph, saved.to_dict())
+    data = as_text(graph, saved.to_dict())
     _write_all(target.parent, graph.files.embedded, overwrite=False)
     with replacing(target) as file:
         file.write(data)
@@ -110,7 +110,7 @@ def _write_all(folder: Path, contents: Mapping[str, bytes], overwrite: bool) -> 
     return list(paths)
 
 
-def _as_text(graph: Graph, data: dict[str, Any]) -> bytes:
+def as_text(graph: Graph, data: dict[str, Any]) -> bytes:
     moved = {was: graph.paths.get(key, ("removed", str(key))) for key, was in graph.original_paths.items() if was}
     toml = text.dumps(data, decode(graph.original, graph.path), moved)
     is_crlf = graph.original.partition(b"\n")[0].endswith(b"\r")

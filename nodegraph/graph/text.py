@@ -96,19 +96,19 @@ def _table_of(path: Path, tables: Mapping[Path, Any]) -> Path:
 
 
 def _fresh(path: Path, entries: Mapping[Path, Any]) -> _Section:
-    lines = [_Entry(key, f"{_dotted(key)} = ", _spell(value)) for key, value in entries.items()]
+    lines = [_Entry(key, f"{_dotted(key)} = ", spell(value)) for key, value in entries.items()]
     return _Section(path, f"[{_dotted(path)}]\n", "\n", lines) if path else _Section((), "", "", lines)
 
 
 def _dotted(path: Path) -> str:
-    return ".".join(key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _spell(key, inline=True) for key in path)
+    return ".".join(key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else spell(key, inline=True) for key in path)
 
 
-def _spell(value: Any, inline: bool = False) -> str:
+def spell(value: Any, inline: bool = False) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{_dotted((key,))} = {_spell(item, True)}" for key, item in value.items()) + "}"
+        return "{" + ", ".join(f"{_dotted((key,))} = {spell(item, True)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
-        items = [_spell(item, True) for item in value]
+        items = [spell(item, True) for item in value]
         is_long = not inline and sum(map(len, items)) > 90 and isinstance(value[0], dict | list)
         return "[\n" + "".join(f"    {item},\n" for item in items) + "]" if is_long else f"[{', '.join(items)}]"
     if (
@@ -205,7 +205,7 @@ def _patched(data: dict[str, Any], original: str, moved: Mapping[Path, Path]) ->
                 lead += entry.lead
                 continue
             is_same = _same(value, _at(old, (*was, *entry.key)))
-            entries.append(replace(entry, lead=lead + entry.lead, value=entry.value if is_same else _spell(value)))
+            entries.append(replace(entry, lead=lead + entry.lead, value=entry.value if is_same else spell(value)))
             lead = ""
             covered.add(place)
             homes |= {place[:end]: section for end in range(len(path) + 1, len(place))}
