@@ -35,7 +35,7 @@ class Codec:
 
 def _h264(encoding: Encoding) -> dict[str, str]:
     # Stitchable: every segment has the same headers, whatever it shows.
-    return {"crf": encoding.quality(18), "preset": encoding.preset, "x264-params": "stitchable=1"}
+    return {"crf": encoding.quality(18), "preset": encoding.preset, "x264-params": "stitchable=1:chromaloc=1"}
 
 
 def _vp9(encoding: Encoding) -> dict[str, str]:

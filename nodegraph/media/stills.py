@@ -18,10 +18,6 @@ from ..errors import Error, FileError
 
 # Left to itself, Pillow would hand PostScript to Ghostscript.
 PILLOW_FORMATS = ["PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "AVIF", "JPEG2000", "PPM", "TGA"]
-EXTENSIONS = frozenset(
-    {".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".avif", ".j2c", ".jp2", ".tga"}
-    | {".ppm", ".pgm", ".exr", ".hdr", ".npy"}
-)
 
 Image.MAX_IMAGE_PIXELS = limits.IMAGE_SIDE.most**2
 
@@ -46,6 +42,14 @@ def read_still(file: IO[bytes], name: str = "") -> Still:
         raise FileError("is not a picture in a format that we read", file=name) from None
     except Exception as error:  # Each decoder has exceptions of its own for a damaged file.
         raise FileError(f"the picture cannot be read: {error}", file=name) from error
+
+
+def is_deep(file: IO[bytes]) -> bool:
+    """Whether it may have more than 8 bits a sample, from its first bytes alone."""
+    head = file.read(25)
+    file.seek(0)
+    is_png = head.startswith(b"\x89PNG")
+    return head[24:] == b"\x10" if is_png else not head.startswith((b"\xff\xd8", b"RIFF", b"GIF", b"BM"))
 
 
 def as_rgba(pixels: np.ndarray) -> np.ndarray:
@@ -81,9 +85,7 @@ def _read_with_pillow(file: IO[bytes]) -> Still:
 
 
 def _read_png(file: IO[bytes]) -> Still:
-    deep = file.read(25)[24:] == b"\x10"
-    file.seek(0)
-    if not deep:
+    if not is_deep(file):
         return _read_with_pillow(file)
     import imagecodecs
 

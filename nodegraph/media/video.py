@@ -6,8 +6,8 @@ GIF is encoded then, from lossless segments, because its palette must have seen 
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -39,42 +39,61 @@ def check_encoder(codec: str) -> None:
         raise MachineError(f"this build of PyAV has no {codec} encoder; `-o -` pipes frames to an ffmpeg that has one")
 
 
-def encode_segment(path: Path, frames: Iterable[np.ndarray], encoding: Encoding) -> None:
-    """Encode frames, which are RGBA or else NV12 planes, one above the other, and all of one size."""
-    codec, reformatter = CODECS[encoding.codec], VideoReformatter()
-    with path.open("wb") as file, av.open(file, "w", format=codec.segments or encoding.container) as output:
-        stream = output.add_stream(codec.encoder, encoding.rate, codec.options(encoding))
+class Segment:
+    """Encodes frames of one size: RGBA, or else the two planes of NV12, one above the other."""
+
+    def __init__(self, path: Path, encoding: Encoding) -> None:
+        self._codec = codec = CODECS[encoding.codec]
+        self._reformatter, self._tick, self._count = VideoReformatter(), 1 / encoding.rate, 0
+        self._is_yuv = not av.VideoFormat(codec.pixels).is_rgb
+        self._output = av.open(f"file:{path}", "w", format=codec.segments or encoding.container)
+        stream = self._output.add_stream(codec.encoder, encoding.rate, codec.options(encoding))
         assert isinstance(stream, av.VideoStream)
-        stream.pix_fmt, stream.thread_type = codec.pixels, "AUTO"
-        context = stream.codec_context
-        if is_yuv := not av.VideoFormat(codec.pixels).is_rgb:
+        self._stream, stream.pix_fmt, stream.thread_type = stream, codec.pixels, "AUTO"
+        if self._is_yuv:
+            context = stream.codec_context
             context.colorspace = context.color_primaries = context.color_trc = BT709
             context.color_range = ColorRange.MPEG
-        for index, pixels in enumerate(frames):
-            if pixels.ndim == 2:
-                frame = av.VideoFrame.from_numpy_buffer(pixels, "nv12")
-            else:
-                if any(margins := [-side % codec.multiple for side in pixels.shape[:2]]):
-                    pixels = np.pad(pixels, [(0, margins[0]), (0, margins[1]), (0, 0)], mode="edge")
-                frame = reformatter.reformat(
-                    av.VideoFrame.from_ndarray(pixels, "rgba" if pixels.itemsize == 1 else "rgba64le"),
-                    format=codec.pixels,
-                    dst_colorspace=Colorspace.ITU709 if is_yuv else None,
-                    dst_color_range=ColorRange.MPEG if is_yuv else None,
-                    interpolation=Interpolation.AREA | Interpolation.ACCURATE_RND,
-                )
-            if index == 0:
-                stream.width, stream.height = frame.width, frame.height
-            frame.pts, frame.time_base = index, 1 / encoding.rate
-            frame.color_primaries = frame.color_trc = BT709
-            output.mux(stream.encode(frame))
-        output.mux(stream.encode(None))
+
+    def write(self, pixels: np.ndarray) -> None:
+        frame = av.VideoFrame.from_numpy_buffer(pixels, "nv12") if pixels.ndim == 2 else self._converted(pixels)
+        if self._count == 0:
+            self._stream.width, self._stream.height = frame.width, frame.height
+        frame.pts, frame.time_base, frame.color_primaries, frame.color_trc = self._count, self._tick, BT709, BT709
+        self._count += 1
+        with _encoding():
+            self._output.mux(self._stream.encode(frame))
+
+    def close(self) -> None:
+        with _encoding(), self._output:
+            self._output.mux(self._stream.encode(None))
+
+    def _converted(self, pixels: np.ndarray) -> av.VideoFrame:
+        if any(margins := [-side % self._codec.multiple for side in pixels.shape[:2]]):
+            pixels = np.pad(pixels, [(0, margins[0]), (0, margins[1]), (0, 0)], mode="edge")
+        return self._reformatter.reformat(
+            av.VideoFrame.from_ndarray(pixels, "rgba" if pixels.itemsize == 1 else "rgba64le"),
+            format=self._codec.pixels,
+            dst_colorspace=Colorspace.ITU709 if self._is_yuv else None,
+            dst_color_range=ColorRange.MPEG if self._is_yuv else None,
+            interpolation=Interpolation.AREA | Interpolation.ACCURATE_RND,
+        )
+
+
+@contextmanager
+def _encoding() -> Iterator[None]:
+    try:
+        yield
+    except OSError:
+        raise  # The caller knows which output the disk had no room for.
+    except av.FFmpegError as error:
+        raise MachineError(f"the video encoder refused these frames or settings: {error.strerror}") from error
 
 
 def join_segments(path: Path, segments: Sequence[Path], encoding: Encoding, sound: Soundtrack | None = None) -> None:
     options = {"movflags": "+faststart"} if encoding.container in ("mp4", "mov") else {}
     # By name, since moving the index to the front reads the file back.
-    with av.open(f"file:{path}", "w", format=encoding.container, container_options=options) as output:
+    with _encoding(), av.open(f"file:{path}", "w", format=encoding.container, container_options=options) as output:
         if encoding.container == "gif":
             _write_gif(output, segments, encoding.rate)
         else:

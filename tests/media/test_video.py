@@ -10,7 +10,7 @@ from PIL import Image, ImageSequence
 
 from nodegraph.errors import FileError
 from nodegraph.media.codecs import CODECS, Encoding
-from nodegraph.media.video import Soundtrack, encode_segment, join_segments
+from nodegraph.media.video import Segment, Soundtrack, join_segments
 
 VIDEOS = [("h264", "mp4"), ("h264", "mov"), ("prores", "mov"), ("vp9", "webm")]
 
@@ -23,7 +23,10 @@ def write(folder, encoding, *ranges, sound=None):
     segments = [folder / f"{index}.part" for index in range(len(ranges))]
     for segment, frames in zip(segments, ranges, strict=True):
         deep = CODECS[encoding.codec].depth == 16
-        encode_segment(segment, [frame.astype(np.uint16) * 257 if deep else frame for frame in frames], encoding)
+        encoder = Segment(segment, encoding)
+        for frame in frames:
+            encoder.write(frame.astype(np.uint16) * 257 if deep else frame)
+        encoder.close()
     join_segments(folder / "joined", segments, encoding, sound)
     return folder / "joined"
 

@@ -1,0 +1,82 @@
+"""The commands that turn one file into another, or judge one: `pack`, `unpack`, `export` and `check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import Error, FileError
+from ..jobs import Check, Event, Pack, Verdict
+from .terminal import File, TimeLimit, plain, run, say
+
+Allow = Annotated[
+    list[Path] | None, typer.Option(metavar="DIR", help="Let files from this folder, outside the graph's, be embedded.")
+]
+
+
+def pack(
+    file: File,
+    output: Annotated[str, typer.Option("--output", "-o", metavar="X.specimen", help="The specimen to write.")],
+    allow: Allow = None,
+    time_limit: TimeLimit = Pack.time_limit,
+) -> None:
+    """Make a specimen: one file with the graph, all that it needs, and a thumbnail."""
+    for name, size in run(Pack(file, output, allow or (), time_limit=time_limit)).items():
+        print(plain(f"embedded {name} ({size:,} bytes)"))
+    say(f"wrote {output}")
+
+
+def unpack(
+    file: Annotated[str, typer.Argument(metavar="X.specimen", help="The specimen to open up.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write into.")],
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace files that are there already.")] = False,
+) -> None:
+    """Write a specimen's graph, as text, and its files into a folder."""
+    from ..exchange import load
+    from ..graph import storage
+
+    if Path(file).suffix.lower() != ".specimen":
+        raise FileError("only a .specimen can be unpacked", file=file)
+    try:
+        paths = storage.unpack(load(file), output, overwrite=overwrite)
+    except Error as error:
+        error.cause += "; pass --overwrite to replace it" * ("exists already" in error.cause)
+        raise error.at(file=file) from None
+    for path in paths:
+        print(plain(f"wrote {path}"))
+
+
+def export(
+    file: File,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="A text graph (.toml).")],
+) -> None:
+    """Write a graph in another format."""
+    from ..exchange import load
+
+    graph = load(file)
+    if graph.path and graph.path.resolve() == output.resolve():
+        raise FileError(f"'{output}' is also an input; write the output elsewhere", file=file)
+    graph.save(output)
+    say(f"wrote {output}")
+
+
+def check(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Graphs, specimens, gallery names or imports.")],
+    time_limit: TimeLimit = Check.time_limit,
+) -> None:
+    """Load, compile and cook each file, small, and print a line on each: ok or FAILED."""
+    verdicts: list[Verdict] = []
+
+    def show(event: Event) -> None:
+        if isinstance(event, Verdict):
+            verdicts.append(event)
+            line = f"FAILED {event.file}: {event.fault}" if event.fault else f"ok     {event.file}"
+            print(plain(line.replace("\n", " ")), flush=True)
+
+    while rest := files[len(verdicts) :]:
+        try:
+            run(Check(rest, time_limit=time_limit), show)
+        except Error as error:  # One file has hung or crashed its process. The rest get another.
+            if len(verdicts) < len(files):
+                show(Verdict(files[len(verdicts)], error.cause))
+    raise typer.Exit(any(verdict.fault for verdict in verdicts))

@@ -1,0 +1,78 @@
+"""What this machine has, and how to get what it lacks. Anything new to look for is a row of `PROBES`."""
+
+import os
+import platform
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import import_module
+from importlib.metadata import version
+from typing import NamedTuple
+
+from ..errors import Error, MachineError
+from ..media.codecs import CODECS
+
+
+class Finding(NamedTuple):
+    subject: str
+    is_there: bool
+    detail: str
+    is_needed: bool = False  # Nothing renders without it.
+
+
+def examine() -> Iterator[Finding]:
+    for subject, probe in PROBES.items():
+        try:
+            yield Finding(subject, True, probe())
+        except Error as error:
+            yield Finding(subject, False, error.cause, is_needed=probe is _opengl)
+
+
+def optional(module: str, extra: str) -> object:
+    """Import what one of our extras installs, or say how to get it."""
+    try:
+        return import_module(module)
+    except (ImportError, OSError) as error:
+        raise MachineError(f"{error}; in nodegraph's folder, run: pip install '.[{extra}]'") from None
+
+
+def _opengl() -> str:
+    from ..gpu.device import Device
+
+    device = Device()
+    compute = "" if device.version >= 430 else "; points and compute shaders need 4.3"
+    return f"{device.info['GL_RENDERER']}, {device.info['GL_VERSION']}{compute}"
+
+
+def _gpus() -> str:
+    from ..gpu.context import devices
+
+    return "; ".join(f"--device {index}: {name}" for index, name in devices().items()) or "the system's choice"
+
+
+def _display() -> str:
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        raise MachineError("DISPLAY is not set; only edit and play need one")
+    return os.environ.get("DISPLAY", "the desktop")
+
+
+def _encoder(codec: str) -> str:
+    from ..media.video import check_encoder
+
+    check_encoder(codec)
+    return f"{' '.join(CODECS[codec].extensions)}, through PyAV {version('av')}"
+
+
+def _farm() -> str:
+    optional("distributed", "farm")
+    return f"Dask {version('distributed')}"
+
+
+PROBES: dict[str, Callable[[], str]] = {
+    "nodegraph": lambda: f"{version('nodegraph')}, Python {platform.python_version()}, {platform.platform()}",
+    "OpenGL": _opengl,
+    "GL devices": _gpus,
+    "display": _display,
+    **{f"{codec} video": partial(_encoder, codec) for codec in CODECS},
+    "farms": _farm,
+}

@@ -1,0 +1,226 @@
+"""A render from start to end: plan the shots, cook whichever parts are missing, and move the outputs into place."""
+
+import copy
+import hashlib
+import json
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ..errors import Error, FileError
+from ..exchange import load
+from ..graph.assets import relocate
+from ..graph.files import Asset, explained
+from ..graph.graph import Graph
+from ..graph.node import Node
+from .events import Notice, Progress, Scratch, Tell
+from .job import Render
+from .outputs import Output, Stream, output_for
+from .shots import Shot, assets_at, filled, shots_of
+from .staging import Staging, part_name
+from .studio import Studio
+
+WORTH_KEEPING = 10  # Seconds of work. A render that is stopped sooner leaves nothing behind.
+Piece = tuple[Shot, range]  # The range is of indexes into the shot's frames.
+
+
+@dataclass
+class Outcome:
+    faults: dict[int, Error] = field(default_factory=dict)
+    notices: dict[str, None] = field(default_factory=dict)
+    stats: list[dict[str, Any]] = field(default_factory=list)  # Of each engine.
+
+
+def opened(source: str | Graph) -> Graph:
+    """A graph that the job may edit."""
+    return load(source) if isinstance(source, str) else copy.deepcopy(source)
+
+
+def render(job: Render, tell: Tell) -> list[Path]:
+    if job.device is not None:
+        os.environ["GLCONTEXT_DEVICE_INDEX"] = str(job.device)
+    output, graph = output_for(job), opened(job.source)
+    if job.sweeps and job.sheet is None and output.family == "top":
+        job = replace(job, sheet=_sheet_beside(job))
+    try:
+        shots = shots_of(job, graph, output)
+        sources = [*files_read(graph), *(asset for shot in shots for name in shot.names() for asset in assets_at(name))]
+        _check_targets(job, output, shots, [graph.path, *(asset.path for asset in sources)])
+        if (stride := shots[0].frames.step) > 1:
+            tell(Notice(f"players slow a GIF above 50 frames a second, so it has one frame in {stride}, in true time"))
+        if isinstance(output, Stream):
+            return _stream(job, graph, output, shots, tell)
+        return _files(job, graph, output, shots, sources, tell)
+    except Error as error:
+        raise error.at(file=graph.origin) from error.__cause__
+
+
+def _stream(job: Render, graph: Graph, output: Output, shots: list[Shot], tell: Tell) -> list[Path]:
+    total, pieces = len(shots[0].frames), [(shots[0], range(len(shots[0].frames)))]
+    outcome = _here(job, graph, output, pieces, Path(os.devnull), _Counter(0, total, tell))
+    _report(outcome, shots, tell)
+    if job.stats:
+        with explained(job.stats, "write"):
+            Path(job.stats).write_text(_summed(outcome.stats))
+    return []
+
+
+def _files(job: Render, graph: Graph, output: Output, shots: list[Shot], sources: list[Asset], tell: Tell) -> list[Path]:
+    ends = [os.path.abspath(target.parent) for shot in shots for target in output.targets(replace(shot, frames=shot.frames[:2]))]
+    staging = Staging(job.output, Path(os.path.commonpath(ends)))
+    staging.open(_fingerprint(job, graph, shots, sources), job.resume, lambda: tell(Scratch(staging.folder, job.resume)))
+    try:
+        done = staging.parts()
+        pieces = [(shot, gap) for shot in shots for gap in _gaps(len(shot.frames), done[shot.index])]
+        total = sum(len(shot.frames) for shot in shots)
+        counter = _Counter(total - sum(len(gap) for _, gap in pieces), total, tell, staging.folder)
+        if job.resume:
+            tell(Notice(f"resuming with {counter.done:,} of {total:,} frames done"))
+        if job.workers or job.scheduler:
+            from .farm import farm
+
+            outcome = farm(job, graph, output, pieces, staging.folder, counter)
+        else:
+            outcome = _here(job, graph, output, pieces, staging.folder, counter)
+
+        moves, done = {}, staging.parts()
+        whole = [shot for shot in shots if shot.index not in outcome.faults]
+        with explained(job.output, "write"):
+            for shot in whole:
+                parts = [(frames, staging.folder / part_name(shot.index, frames)) for frames in done[shot.index]]
+                moves |= output.assemble(shot, parts, _sound(graph, shot))
+            if job.sheet and whole:
+                from .sheet import draw_sheet
+
+                moves[draw_sheet(staging.folder, whole, job)] = Path(job.sheet)
+            if job.stats and whole:
+                (stats := staging.folder / "stats.json").write_text(_summed(outcome.stats))
+                moves[stats] = Path(job.stats)
+        staging.commit(moves)
+    except Error:
+        if not (job.resume or counter.is_worth_keeping):
+            staging.discard()
+        raise
+    staging.discard()
+    _report(outcome, shots, tell)
+    return list(moves.values())
+
+
+def _here(job: Render, graph: Graph, output: Output, pieces: Sequence[Piece], folder: Path, counter: "_Counter") -> Outcome:
+    with closing(Studio(graph, job, output)) as studio:
+        for shot, indexes in pieces:
+            studio.shoot(shot, indexes, folder, counter)
+        studio.flush()
+        stats = [studio.engine.stats()] if job.stats else []
+    if graph.undo_label == "Shot":
+        graph.undo()
+    return Outcome(studio.faults, studio.notices, stats)
+
+
+class _Counter:
+    def __init__(self, done: int, total: int, tell: Tell, folder: Path | None = None) -> None:
+        self.done, self.is_worth_keeping = done, False
+        self._total, self._tell, self._folder, self._began = total, tell, folder, time.monotonic()
+        tell(Progress(done, total))
+
+    def __call__(self, frames: int = 1) -> None:
+        self.done += frames
+        self._tell(Progress(self.done, self._total))
+        is_long = self._folder and not self.is_worth_keeping and time.monotonic() - self._began > WORTH_KEEPING
+        if is_long and self._folder and any(self._folder.glob("*.part")):
+            self.is_worth_keeping = True
+            self._tell(Scratch(self._folder, True))
+
+
+def _report(outcome: Outcome, shots: list[Shot], tell: Tell) -> None:
+    for text in outcome.notices:
+        tell(Notice(text))
+    faults = {str(error): error for error in outcome.faults.values()}
+    if len(faults) == 1 and len(outcome.faults) == len(shots):
+        raise next(iter(faults.values()))
+    if faults:
+        lines = [f"\n  {shots[index].label}: {error}" for index, error in sorted(outcome.faults.items())[:20]]
+        rest = "; the rest were written" if len(outcome.faults) < len(shots) else ""
+        raise Error(f"{len(outcome.faults)} of {len(shots)} renders failed{rest}:{''.join(lines)}")
+
+
+def _gaps(count: int, done: list[range]) -> Iterator[range]:
+    start = 0
+    for frames in [*done, range(count, count)]:
+        if start < frames.start:
+            yield range(start, frames.start)
+        start = frames.stop
+
+
+def files_read(graph: Graph) -> list[Asset]:
+    """Every file that a graph names and that is there: its data, its code and what that includes, and its links'."""
+    linked: dict[str, Graph] = {}
+
+    def touch(node: Node, role: str, name: str) -> str:
+        with suppress(Error):
+            node.graph.files.matching(name)
+            if role == "graph" and node.interface.linked and node.asset.name not in linked:
+                linked[node.asset.name] = node.interface.linked
+                relocate(node.interface.linked, touch)
+        return name
+
+    with suppress(Error):
+        relocate(graph, touch)
+    return [Asset.at(path) for path in sorted(graph.files.paths())]
+
+
+def _check_targets(job: Render, output: Output, shots: list[Shot], sources: list[Path | None]) -> None:
+    taken = {_identity(path): "is also an input; write the output elsewhere" for path in sources if path}
+    targets = [(shot.label, target) for shot in shots for target in output.targets(shot)]
+    for label, target in [*targets, *((name, Path(path)) for name, path in (("--sheet", job.sheet), ("--stats", job.stats)) if path)]:
+        with explained(target, "write"):
+            identity = _identity(target)
+            if target.is_dir():
+                raise FileError(f"'{target}' is a folder")
+        if identity in taken:
+            raise FileError(f"'{target}' {taken[identity]}".replace("\0", label))
+        names = " and ".join(f"{{{name}}}" for name in [*job.sweeps, *["input"] * bool(job.inputs)])
+        advice = f"; put {names} in the output's name" if len(shots) > 1 else ""
+        taken[identity] = f"would be written twice, for {label or 'the render'} and for \0{advice}"
+
+
+def _identity(path: Path) -> object:
+    """The same for any two names of one file."""
+    try:
+        return (found := path.stat()).st_dev, found.st_ino
+    except FileNotFoundError:
+        return os.path.normcase(os.path.realpath(path))
+
+
+def _fingerprint(job: Render, graph: Graph, shots: list[Shot], sources: list[Asset]) -> str:
+    """Of all that decides the frames. Files count by their size and time, so that no clip is read for this."""
+    settings = replace(job, source="", resume=False, workers=None, scheduler=None, stats=None, device=None, time_limit=None)
+    stamps = [(asset.name, (found := asset.path.stat()).st_size, found.st_mtime_ns) for asset in sources if asset.path]
+    carried = graph.digest if graph.files.embedded else ""
+    return hashlib.sha256(ascii((settings, graph.to_dict(), carried, shots, stamps)).encode()).hexdigest()
+
+
+def _sound(graph: Graph, shot: Shot) -> Asset | None:
+    name = graph.root.setting("audio")
+    return assets_at(shot.audio)[0] if shot.audio else graph.files.asset(name) if name else None
+
+
+def _sheet_beside(job: Render) -> str:
+    """`wall-{seed}.png` has its contact sheet in `wall-sheet.png`."""
+    named = filled(job.output, dict.fromkeys([*job.sweeps, *job.inputs, "input"], "\1"))
+    head = named.partition("\1")[0].partition("%")[0] if "\1" in named else f"{Path(named).with_suffix('')}-"
+    return f"{head}sheet.png"
+
+
+def _summed(stats: list[dict[str, Any]]) -> str:
+    def total(tables: list[Any]) -> Any:
+        if not isinstance(tables[0], dict):
+            return round(sum(tables), 3)
+        keys = dict.fromkeys(key for table in tables for key in table)
+        return {key: total([table[key] for table in tables if key in table]) for key in keys}
+
+    return json.dumps(total([{"frames": 0, "passes": 0, "compiles": 0, "nodes": {}}, *stats]), indent=2) + "\n"

@@ -1,0 +1,148 @@
+"""Cooking ranges of shots into parts. One process has one studio; on a farm, so has each worker."""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, cast
+
+from ..cook.engine import Engine
+from ..errors import Error, FileError, GraphError, unknown
+from ..graph.files import explained
+from ..graph.graph import Graph
+from ..graph.operators import FAMILY_NAMES
+from ..media import extensions
+from ..media.formats import FORMATS
+from .job import Render
+from .outputs import Output, Sink
+from .shots import Shot, assets_at, is_still
+from .staging import part_name, thumbnail_name
+
+# The operator that reads an input which is not a still.
+READERS = dict.fromkeys(extensions.CLIPS | extensions.STILLS, "movie")
+_AHEAD = 3  # Frames that cooking may run ahead of writing.
+
+
+class Studio:
+    """It edits the graph that it is given. Frames are encoded and written on a thread, while the next are cooked."""
+
+    def __init__(self, graph: Graph, job: Render, output: Output) -> None:
+        self.graph, self.job, self.output = graph, job, output
+        self.engine = Engine(graph, job.size, fuse=job.fuse, profile=bool(job.stats))
+        self.notices: dict[str, None] = {}
+        self.faults: dict[int, Error] = {}  # By shot.
+        self._shot: Shot | None = None
+        self._writer = ThreadPoolExecutor(1, "write")
+        self._pending: deque[Future[object]] = deque()
+
+    def shoot(self, shot: Shot, indexes: range, folder: Path, tick: Callable[[], object] = lambda: None) -> None:
+        """Cook some of a shot's frames. A fault is that shot's alone, and goes to `faults`; a full disk is raised."""
+        if shot.index in self.faults:
+            return
+        try:
+            if shot != self._shot:
+                self._shot = None
+                self._set_up(shot)
+                self._shot = shot
+            for start in indexes[:: self.output.longest]:
+                self._part(shot, range(start, min(start + self.output.longest, indexes.stop)), folder, tick)
+        except _WriteError:
+            raise
+        except Error as error:
+            self.faults[shot.index] = error
+        else:
+            for node, texts in self.engine.notices().items():
+                self.notices |= dict.fromkeys(f"node '{node}': {text}" if node else text for text in texts)
+
+    def flush(self, keep: int = 0) -> None:
+        try:
+            with explained(self.job.output, "write"):
+                while len(self._pending) > keep:
+                    self._pending.popleft().result()
+        except Error as error:
+            raise _WriteError(error.cause) from None
+
+    def close(self) -> None:
+        self._writer.shutdown(cancel_futures=True)
+        self.engine.close()
+
+    def _part(self, shot: Shot, indexes: range, folder: Path, tick: Callable[[], object]) -> None:
+        path, output, node = folder / part_name(shot.index, indexes), self.output, self.job.node
+        draft = path.with_suffix(".draft")
+        sink: Future[Sink] = self._later(output.open, draft, shot)
+        for index in indexes:
+            frame = self.engine.render(shot.frames[index], node=node, dtype=output.dtype, alpha=output.alpha)
+            self._later(lambda frame: sink.result().write(frame), frame)
+            if self.job.sheet and index == len(shot.frames) // 2:
+                from .sheet import save_thumbnail
+
+                pixels = self.engine.render(shot.frames[index], node=node, dtype="uint8")
+                self._later(save_thumbnail, folder / thumbnail_name(shot.index), pixels)
+            tick()
+        writes = list(self._pending)
+
+        def finish() -> None:
+            sink.result().close()
+            if not any(write.exception() for write in writes) and draft.exists():
+                draft.replace(path)
+
+        self._later(finish)
+
+    def _later(self, work: Callable[..., Any], *args: Any) -> Future[Any]:
+        self.flush(keep=_AHEAD)
+        self._pending.append(self._writer.submit(work, *args))
+        return self._pending[-1]
+
+    def _set_up(self, shot: Shot) -> None:
+        graph, engine, job = self.graph, self.engine, self.job
+        if graph.undo_label == "Shot":
+            graph.undo()
+        with graph.edit("Shot"):
+            graph.configure(fps=float(shot.fps), size=shot.size or graph.size)
+            if shot.audio:
+                graph.configure(audio=self._attached(shot.audio, f"{shot.index}-audio"))
+            for serial, (name, path) in enumerate(shot.inputs.items()):
+                self._feed(name, path, f"{shot.index}-{serial}")
+        engine.reset()
+        if job.preset:
+            engine.preset(job.preset)
+        for name, value in {**shot.values, **shot.files}.items():
+            engine.set(name, value)
+        if (family := engine.family(job.node)) != self.output.family:
+            raise self._mismatch(family)
+        if self.output.is_one_size:
+            engine.size = job.size  # So that frames of any other size are fitted to this shot's first.
+            engine.size = width, height = engine.output_size(shot.frames.start, job.node)
+            if (padded := tuple(side + -side % self.output.multiple for side in engine.size)) != engine.size:
+                self.notices[f"the codec cannot hold {width}x{height}: the edge is repeated to {padded[0]}x{padded[1]}"] = None
+
+    def _feed(self, name: str, path: str, key: str) -> None:
+        ports = {name: node for name, node in self.graph.nodes.items() if node.op == "in"}
+        if not ports or (name and name not in ports):
+            raise GraphError(unknown("input", name, ports) if ports else "the graph has no 'in' node for --input to feed")
+        port, suffix = ports[name or next(iter(ports))], Path(path).suffix.lower()
+        if is_still(path):
+            from ..media.stills import read_still
+
+            with assets_at(path)[0].open() as file:
+                still = read_still(file, path)
+            self.engine.set_input(port.name, still.pixels, alpha="stored" if still.premultiplied else "straight")
+        elif suffix in READERS:
+            self.engine.set_input(port.name, None)
+            self.graph.connect(self.graph.add(READERS[suffix], file=self._attached(path, key)), port)
+        else:
+            raise FileError(f"cannot take '{path}' as an input: {unknown('format', suffix, READERS)}")
+
+    def _attached(self, path: str, key: str) -> str:
+        """Lend the graph one of the user's files, which a specimen could not otherwise reach."""
+        self.graph.files.embedded |= {f"input-{key}/{asset.name}": cast(bytes, asset.source) for asset in assets_at(path)}
+        return f"input-{key}/{Path(path).name}"
+
+    def _mismatch(self, family: str) -> Error:
+        fitting = [suffix for suffix, format in FORMATS.items() if format.family == family]
+        advice = f"write it to {' or '.join(fitting[:2])}" if fitting else "render a node that draws it"
+        return GraphError(f"it gives {FAMILY_NAMES.get(family, family)}, which '{self.job.output}' cannot hold; {advice}", node=self.job.node or "")
+
+
+class _WriteError(FileError):
+    pass

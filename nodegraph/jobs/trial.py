@@ -1,0 +1,80 @@
+"""Jobs that cook a graph small: to see that it works, or for its specimen's thumbnail."""
+
+import io
+from pathlib import Path
+
+from ..cook.engine import Engine
+from ..errors import Error, FileError, MachineError
+from ..graph import storage
+from ..graph.graph import Graph
+from ..media.formats import FORMATS
+from .events import Notice, Progress, Tell, Verdict
+from .job import Check, Pack
+from .render import opened
+
+CHECK_SIDE, THUMBNAIL_SIDE = 128, 256
+
+
+def check(job: Check, tell: Tell) -> bool:
+    passed = True
+    for source in job.sources:
+        name = source if isinstance(source, str) else source.title
+        try:
+            remarks = _try(opened(source))
+        except Error as error:
+            error.file = "" if error.file == name else error.file
+            tell(Verdict(name, str(error)))
+            passed = False
+        else:
+            tell(Verdict(name))
+            for remark in remarks:
+                tell(Notice(f"{name}: {remark}"))
+    return passed
+
+
+def _try(graph: Graph) -> list[str]:
+    """Raise the first fault that any `out` could meet, whichever way its switches stand. Others are remarks."""
+    with _small(graph, CHECK_SIDE) as engine:
+        outs = [node for node in graph.nodes.values() if node.op == "out"]
+        for frame in (0, 1):
+            for out in outs or [None]:
+                engine.render(frame, node=out, dtype="uint8")
+        engine.prepare()
+        errors = engine.errors()
+        for stage in engine.session.plan.order:
+            if stage.is_reached and stage.owner.path in errors:
+                raise errors[stage.owner.path]
+        remarks = [f"node '{path}': {text}" for path, texts in engine.notices().items() for text in texts]
+        for preset in graph.presets:
+            engine.preset(preset)
+    return [*(f"{error} (no out uses this node)" for error in errors.values()), *remarks]
+
+
+def pack(job: Pack, tell: Tell) -> dict[str, int]:
+    if Path(job.output).suffix.lower() != ".specimen":
+        raise FileError(f"cannot write '{job.output}': a specimen's name ends in .specimen")
+    graph, thumbnail = opened(job.source), io.BytesIO()
+    if graph.path and graph.path.resolve() == Path(job.output).resolve():
+        raise FileError(f"'{job.output}' is also an input; write the output elsewhere")
+    tell(Progress(0, 1))
+    try:
+        with _small(graph, THUMBNAIL_SIDE) as engine:
+            picture = engine.render(dtype="uint8", alpha="straight")
+            if engine.family() == "top":
+                FORMATS[".png"].write(thumbnail, picture)
+    except MachineError as error:
+        tell(Notice(f"it has no thumbnail: {error.cause}"))
+    tell(Progress(1, 1))
+    try:
+        bundle = storage.pack(graph, job.output, allow=job.allow, thumbnail=thumbnail.getvalue())
+    except Error as error:
+        raise error.at(file=graph.origin) from None
+    return {str(asset.path or name): len(bundle.contents[name]) for name, asset in bundle.sources.items()}
+
+
+def _small(graph: Graph, side: int) -> Engine:
+    width, height = (max(1, round(length * min(1, side / max(graph.size)))) for length in graph.size)
+    try:
+        return Engine(graph, (width, height))
+    except Error as error:
+        raise error.at(file=graph.origin) from None
