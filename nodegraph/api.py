@@ -10,10 +10,12 @@ from functools import cache, partial
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from inspect import cleandoc
+from types import ModuleType
 from typing import Any
 
 from . import limits
 from .cook.build import Build, library_shader
+from .cook.content import by_content
 from .cook.shading import shade, shader_interface
 from .cook.stages import Channels, Data, Image, Number, Output, Read, Samples, Signal, Slot
 from .cook.tasks import notify
@@ -55,7 +57,9 @@ __all__ = [
     "ShaderError",
     "Signal",
     "Slot",
+    "by_content",
     "discover",
+    "field_language",
     "fn",
     "library_shader",
     "limits",
@@ -90,6 +94,11 @@ def operator(
         return Operator(name, category or family, partial(Interface, inputs, outputs, params, help), lower, **more)
 
     return declare
+
+
+def field_language() -> ModuleType:
+    """The Field compiler, loaded when first needed so that start-up does without its parser."""
+    return importlib.import_module(".lang.field", __package__)
 
 
 def discover(modules: str | None = None, shaders: str | None = None) -> Iterator[Operator]:

@@ -63,6 +63,7 @@ class Operator:
     declare: Callable[["Node"], Interface] | None = None  # For nodes whose code or file decides their interface.
     language: str = ""  # Of its `code`, if it takes any.
     template: Any = None  # The code of a new node.
+    presets: Callable[[], Mapping[str, str]] = dict  # Ready-made texts for its `code`, by name.
     source: Callable[[], str] | None = None  # A shader operator's text, which does the same in a `glsl` node.
     companions: Callable[["Asset"], Iterable[str]] | None = None  # Files that its file names, to be packed with it.
     example: Mapping[str, Any] = field(default_factory=dict)  # Node keys that it needs in order to show anything.

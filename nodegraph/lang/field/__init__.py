@@ -4,6 +4,7 @@ Importing this package loads lark, so import it where it is used.
 """
 
 from .declarations import compile_kernel
-from .kernel import Kernel
+from .kernel import ROUNDS, Kernel
+from .shader import COLOR, packed, shader_text, stored
 
-__all__ = ["Kernel", "compile_kernel"]
+__all__ = ["COLOR", "ROUNDS", "Kernel", "compile_kernel", "packed", "shader_text", "stored"]

@@ -68,6 +68,10 @@ class Kernel:
         return self.predefined[name] in self.reads
 
     @property
+    def is_random(self) -> bool:
+        return any(f"field_{name}" in self.functions + self.body for name in ("hash", "perlin", "fbm", "voronoi"))
+
+    @property
     def images(self) -> list[Pin]:
         return [pin for pin in self.inputs if not pin.per_frame]
 

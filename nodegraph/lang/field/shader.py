@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from .functions import LANE_WISE
 from .kernel import ROUNDS, Cell, Kernel, Page, Pin
-from .values import LANES, Value
+from .values import LANES, Value, Variable, held_as
 
 COLOR = "premultiply(vec4(field_col, field_alpha))"
 CLOCK = ("t", "dt", "frame", "age")
@@ -40,7 +40,7 @@ def shader_text(kernel: Kernel, results: Sequence[str]) -> str:
     declarations += [f"{variable.type} {variable.code};" for variable in variables]
 
     opening = [f"{variable.code} = {variable.type}(0.0);" for variable in kernel.variables]
-    opening += [f"{pin.variable.code} = {pin.variable.code}_now;" for pin in kernel.inputs if pin.per_frame]
+    opening += [assigned(pin.variable, f"{pin.variable.code}_now") for pin in kernel.inputs if pin.per_frame]
     # Rounding makes pixel centres exact, as a kernel that hashes or compares them expects.
     opening += ["field_uv = uv;", "field_xy = floor(uv * field_res * 256.0 + 0.5) / 256.0;"]
     opening += ["field_aspect = field_res.x / field_res.y;"]
@@ -50,7 +50,7 @@ def shader_text(kernel: Kernel, results: Sequence[str]) -> str:
         opening.append(f"vec4 pixel{index} = unpremultiply(image{index}(uv));")
         if pin:
             name, lanes = pin.variable.code, "xyzw"[: LANES[pin.variable.type]]
-            opening.append(f"{name} = pixel{index}.{lanes};")
+            opening.append(assigned(pin.variable, f"pixel{index}.{lanes}"))
             if f"{name}_at(" in code:
                 declarations.append(
                     f"{pin.variable.type} {name}_at(vec2 c) {{ return unpremultiply(image{index}(c)).{lanes}; }}"
@@ -77,6 +77,10 @@ def shader_text(kernel: Kernel, results: Sequence[str]) -> str:
         head, closing = "vec4 source(vec2 uv) {", [f"return {results[0]};"]
     library = ['#include "lib/field.glsl"', *vector_forms(code)]
     return "\n".join([*library, *declarations, kernel.functions, head, *opening, kernel.body, *closing, "}\n"])
+
+
+def assigned(variable: Variable, code: str) -> str:
+    return f"{variable.code} = {held_as(Value(code, variable.type), variable.declared).code};"
 
 
 def neighbor_reader(cell: Cell, read: str) -> str:

@@ -74,6 +74,10 @@ def convert(where: Tree | Token, what: str, value: Value, declared: str) -> Valu
     """The value as a variable of the declared type would hold it."""
     if not fits(value, declared):
         refuse(where, f"{what} is a {declared}, and cannot take a {value.type}")
+    return held_as(value, declared)
+
+
+def held_as(value: Value, declared: str) -> Value:
     if declared == "int":
         return Value.of(int(value.known[0])) if value.known else Value(f"trunc({value.code})")
     if declared == "bool":

@@ -1,0 +1,149 @@
+"""SVG path data and files, as closed polygons of complex points with y up.
+
+fontTools reads the paths. It skips what it does not understand and gives no places, so the data is checked first.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+from itertools import cycle
+from xml.etree import ElementTree
+
+import numpy as np
+
+from nodegraph.api import GraphError, limits
+
+PATH_TEXT = limits.Limit(2_000_000, "characters of path data")
+NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+OPERAND = {"n": re.compile(rf"[\s,]*({NUMBER})"), "f": re.compile(r"[\s,]*([01])")}
+OPERANDS = dict(zip("MLHVCSQTAZ", ["nn", "nn", "n", "n", "nnnnnn", "nnnn", "nnnn", "nn", "nnnffnn", ""], strict=True))
+NEXT = re.compile(r"[^\s,\ufeff]")
+NEVER_DRAWN = {"defs", "clipPath", "mask", "symbol", "marker", "pattern", "metadata"}
+FLATNESS = 2e-5  # How far a chord may stray from its curve, as a share of the drawing's size.
+
+Curves = list[list[complex]]  # Béziers of any degree, each with all its control points.
+
+
+def checked(data: str) -> str:
+    """The same path with plain numbers and spaces, or an error that gives the place."""
+    PATH_TEXT.check(len(data))
+    words: list[str] = []
+    position = 0
+
+    def fault(cause: str) -> GraphError:
+        found = NEXT.search(data, position)
+        at = found.start() if found else len(data)
+        return GraphError(f"{cause} at offset {at} of the path, " + (f"'{data[at : at + 12]}'" if found else "its end"))
+
+    while found := NEXT.search(data, position):
+        letter = found[0]
+        if not words and letter not in "Mm":
+            raise fault("expected M")
+        if not letter.isascii() or letter.upper() not in OPERANDS:
+            raise fault("a number after Z" if OPERAND["n"].match(data, position) else "an unknown command")
+        words.append(letter)
+        position, kinds = found.end(), OPERANDS[letter.upper()]
+        for count, kind in enumerate(cycle(kinds)):
+            operand = OPERAND[kind].match(data, position)
+            if operand is None and count and count % len(kinds) == 0:
+                break
+            if operand is None:
+                raise fault(f"{letter} lacks {'a number' if kind == 'n' else 'a flag, 0 or 1,'}")
+            if abs(float(operand[1])) > 1e15:
+                raise fault("too large a number")
+            words.append(operand[1] if kind == "f" else repr(float(operand[1])))
+            position = operand.end()
+    return " ".join(words)
+
+
+def subpaths(data: str, transform: tuple[float, ...] = (1, 0, 0, 1, 0, 0)) -> list[Curves]:
+    from fontTools.pens.recordingPen import RecordingPen
+    from fontTools.pens.transformPen import TransformPen
+    from fontTools.svgLib.path import parse_path
+
+    pen = RecordingPen()
+    try:
+        parse_path(checked(data), TransformPen(pen, transform))
+    except ArithmeticError as fault:
+        raise GraphError("the path has an arc too small or too flat to draw") from fault
+    paths: list[Curves] = []
+    for action, pairs in pen.value:
+        points = [complex(x, -y) for x, y in pairs]
+        if action == "moveTo":
+            paths.append([points])
+        elif points:
+            paths[-1].append([paths[-1][-1][-1], *points])
+    return paths
+
+
+def flattened(paths: list[Curves]) -> list[np.ndarray]:
+    controls = np.array([point for path in paths for curve in path for point in curve] or [0j])
+    if not np.isfinite(controls).all():
+        raise GraphError("the path has a point that is not a finite number")
+    tolerance = FLATNESS * max(np.ptp(controls.real), np.ptp(controls.imag), 1e-30)
+
+    def chords(curve: list[complex]) -> np.ndarray:
+        if len(curve) <= 2:
+            return np.array(curve[-1:])
+        points = np.array(curve)[:, None]
+        bend = len(curve) * (len(curve) - 2) * np.abs(np.diff(curve, 2)).max()
+        along = np.linspace(0, 1, 2 + int(math.sqrt(bend / (8 * tolerance))))[1:]
+        while len(points) > 1:
+            points = points[:-1] + along * np.diff(points, axis=0)
+        return points[0]
+
+    return [np.concatenate([chords(curve) for curve in path]) for path in paths]
+
+
+def read_path(data: str) -> list[np.ndarray]:
+    return read_document(data.strip().encode()) if data.lstrip().startswith("<") else flattened(subpaths(data))
+
+
+def read_document(content: bytes) -> list[np.ndarray]:
+    """Every filled shape in an SVG file; if none is filled, as in line icons, every shape."""
+    try:
+        shapes = list(shapes_in(ElementTree.fromstring(content)))
+    except (ElementTree.ParseError, LookupError, ValueError, TypeError, RecursionError) as fault:
+        raise GraphError(f"this is not SVG that can be read: {fault}") from fault
+    drawn = [paths for paths, filled in shapes if filled] or [paths for paths, _ in shapes]
+    return flattened([path for paths in drawn for path in paths])
+
+
+def shapes_in(
+    element: ElementTree.Element, outer: tuple[float, ...] = (1, 0, 0, 1, 0, 0), fill: str = "black"
+) -> Iterator[tuple[list[Curves], bool]]:
+    from fontTools.svgLib.path.shapes import PathBuilder
+
+    tag = element.tag.rpartition("}")[2]
+    style = element.attrib | dict(re.findall(r"([\w-]+)\s*:\s*([^;\s]+)", element.get("style", "")))
+    if tag in NEVER_DRAWN or style.get("display") == "none":
+        return
+    if tag in ("text", "use", "image"):
+        raise GraphError(f"the SVG has a <{tag}> element; convert it to a path in your drawing program")
+    transform, fill = transformed(outer, element.attrib.pop("transform", "")), style.get("fill", fill)
+    builder = PathBuilder()
+    builder.add_path_from_element(element)
+    for data in builder.paths:
+        yield subpaths(data, transform), fill != "none"
+    for child in element:
+        yield from shapes_in(child, transform, fill)
+
+
+def transformed(outer: tuple[float, ...], text: str) -> tuple[float, ...]:
+    from fontTools.misc.transform import Transform
+
+    result = Transform(*outer)
+    for name, operands in re.findall(r"(\w+)\s*\(([^)]*)\)", text):
+        match name, [float(number) for number in re.findall(NUMBER, operands)]:
+            case "matrix", [_, _, _, _, _, _] as numbers:
+                result = result.transform(numbers)
+            case "translate" | "scale", [_] | [_, _] as numbers:
+                result = getattr(result, name)(*numbers)
+            case "rotate", [angle, *center] if len(center) in (0, 2):
+                x, y = center or (0, 0)
+                result = result.translate(x, y).rotate(math.radians(angle)).translate(-x, -y)
+            case "skewX" | "skewY", [angle]:
+                result = result.skew(**{name[-1].lower(): math.radians(angle)})
+            case _:
+                raise GraphError(f"the SVG has an unknown transform, {name}({operands})")
+    return tuple(result)
