@@ -2,15 +2,26 @@
 
 import os
 from collections.abc import Callable
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from ..errors import Error, FileError, unknown
 from ..graph import storage
 from ..graph.files import Asset
 from ..graph.graph import Graph
 
-READERS: dict[str, Callable[[Asset], Graph]] = {".toml": storage.read, ".specimen": storage.read}
+
+def _lazy(module: str, function: str) -> Callable[..., Any]:
+    """A format's code is loaded only for a file of that format."""
+    return lambda *args: getattr(import_module(f".{module}", __name__), function)(*args)
+
+
+READERS: dict[str, Callable[[Asset], Graph]] = {
+    ".toml": storage.read,
+    ".specimen": storage.read,
+}
 
 
 def gallery() -> dict[str, Path]:
