@@ -41,7 +41,9 @@ def info(file: File, as_json: AsJson = False) -> None:
     print(f"{width}x{height}, {graph.fps:g} frames a second, {graph.duration:g} s, {facts['nodes']} nodes")
     _section("About", [(key, _shown(facts[key])) for key in ("author", "license", "tags", "audio") if facts[key]])
     _interface(facts, facts["exposed"])
-    _section("Presets", [(name, ", ".join(f"{k}={_shown(v)}" for k, v in p.items())) for name, p in graph.presets.items()])
+    _section(
+        "Presets", [(name, ", ".join(f"{k}={_shown(v)}" for k, v in p.items())) for name, p in graph.presets.items()]
+    )
     _section("Files", [(name, f"{size:,} bytes") for name, size in assets.items()])
 
 

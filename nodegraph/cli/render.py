@@ -29,21 +29,30 @@ def render(
     size: Annotated[str | None, _option("Frames", "Replaces the graph's size.", "WxH")] = None,
     fps: Annotated[str | None, _option("Frames", "Replaces the graph's rate: 30, 30000/1001.", "RATE")] = None,
     start: Annotated[int, _option("Frames", "The first frame.", "N", min=0)] = 0,
-    frames: Annotated[int | None, _option("Frames", "How many: 1 for a still, else the whole duration.", "N", min=1)] = None,
-    values: Annotated[list[str] | None, _option("Graph", "An exposed parameter, or node.param.", "NAME=VALUE", "--set")] = None,
+    frames: Annotated[
+        int | None, _option("Frames", "How many: 1 for a still, else the whole duration.", "N", min=1)
+    ] = None,
+    values: Annotated[
+        list[str] | None, _option("Graph", "An exposed parameter, or node.param.", "NAME=VALUE", "--set")
+    ] = None,
     inputs: Annotated[
         list[str] | None,
-        _option("Graph", "Feeds the first in node, or as name=FILE, that one. 'photos/*.jpg' is a batch.", "FILE", "--input"),
+        _option(
+            "Graph", "Feeds the first in node, or as name=FILE, that one. 'photos/*.jpg' is a batch.", "FILE", "--input"
+        ),
     ] = None,
     preset: Annotated[str | None, _option("Graph", "One of the graph's presets.", "NAME")] = None,
     node: Annotated[str | None, _option("Graph", "Render this node, not the first out.", "NAME")] = None,
-    audio: Annotated[str | None, _option("Graph", "The sound that it moves to, and that a video carries.", "FILE")] = None,
+    audio: Annotated[
+        str | None, _option("Graph", "The sound that it moves to, and that a video carries.", "FILE")
+    ] = None,
     depth: Annotated[int | None, _option("Encoding", "Bits a sample: 16 for PNG; 16 or 32 for TIFF.", "BITS")] = None,
     codec: Annotated[str | None, _option("Encoding", "For .mov: prores (4444), h264 or hap.", "NAME")] = None,
     crf: Annotated[float | None, _option("Encoding", "Lower is better: H.264 18, WebM 24.", "N", min=0, max=63)] = None,
     encoder_preset: Annotated[str, _option("Encoding", "From ultrafast to veryslow.", "NAME")] = Render.encoder_preset,
     sweep: Annotated[
-        list[str] | None, _option("Batches", "Render each of name=a,b,c or name=0..1:20, to {name} in OUT.", "NAME=VALUES")
+        list[str] | None,
+        _option("Batches", "Render each of name=a,b,c or name=0..1:20, to {name} in OUT.", "NAME=VALUES"),
     ] = None,
     sheet: Annotated[str | None, _option("Batches", "The contact sheet; a sweep's is beside OUT.", "FILE")] = None,
     resume: Annotated[bool, _option("Batches", "Go on with an interrupted render.", None, "--resume")] = False,
@@ -56,7 +65,9 @@ def render(
 ) -> None:
     """Render stills, sequences or video, with no display."""
     if workers and scheduler:
-        raise typer.BadParameter("it starts a cluster, and --scheduler names one: give only one", param_hint="--workers")
+        raise typer.BadParameter(
+            "it starts a cluster, and --scheduler names one: give only one", param_hint="--workers"
+        )
     job = Render(
         file,
         output,

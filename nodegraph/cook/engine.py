@@ -214,10 +214,18 @@ class Engine:
 
         An image is an array of height x width x 4, top row first: float32, or float16, uint8 or uint16. Its alpha
         is as stored, that is premultiplied, or else `"straight"`. Points and channels are a dict of arrays.
+        A `dtype` of `"nv12"` gives what a video encoder takes: BT.709 luma above its chroma, with even sides.
         """
         instance, port, signal = self._at(frame, node)
         if isinstance(signal, Image):
-            result = self._finished(instance, port, signal, dtype, alpha).read()
+            if self.size and self.size != self._size(signal):
+                signal, port = self.session.views.fitted(instance, port, signal, self.size), f"{port} fitted"
+            is_video = isinstance(dtype, str) and dtype == "nv12"
+            result = (
+                self._video(instance, port, signal)
+                if is_video
+                else self._finished(instance, port, signal, dtype, alpha)
+            )
         else:
             result = signal.present({name: self._part(part) for name, part in signal.parts().items()})
         self.session.stats.frames += 1
@@ -345,19 +353,27 @@ class Engine:
         width, height = (max(int(self._part(side) + 0.5), 1) for side in image.size)
         return width, height
 
-    def _finished(self, instance: Instance, port: str, image: Image, dtype: Any, alpha: str) -> Texture:
+    def _finished(self, instance: Instance, port: str, image: Image, dtype: Any, alpha: str) -> np.ndarray:
         name = dtype if isinstance(dtype, str) else np.dtype(dtype).name
         if name not in _FORMATS:
             raise Error(unknown("dtype", name, _FORMATS))
-        views = self.session.views
-        if self.size and self.size != self._size(image):
-            image, port = views.fitted(instance, port, image, self.size), f"{port} fitted"
         is_data = instance.op == "out" and self.session.plan.lowering.build(instance).constant("alpha") == "data"
         shader = _STRAIGHT if _is_straight(alpha) and not is_data else COPY
-        view = views.finished(instance, port, image, _FORMATS[name], shader)
+        return self._read(self.session.views.finished(instance, port, image, _FORMATS[name], shader))
+
+    def _video(self, instance: Instance, port: str, image: Image) -> np.ndarray:
+        width, height = (side + side % 2 for side in self._size(image))
+        planes = np.empty((height * 3 // 2, width), np.uint8)
+        places = planes[0:height:2], planes[1:height:2], planes[height:]
+        for rows, view in zip(places, self.session.views.video(instance, port, image), strict=True):
+            rows[:] = self._read(view).reshape(len(rows), -1)[:, :width]
+        return planes
+
+    def _read(self, view: Image) -> np.ndarray:
         if (texture := self.session.runner.value(view)) is None:
             raise self.session.runner.task(view.stage).error or Error("there is no picture")
-        return texture
+        self.device.finish()
+        return texture.read()
 
 
 def _release(graph: Graph, listener: Callable[[Change], None], device: Device | None) -> None:

@@ -7,8 +7,9 @@ from typing import Any, cast
 
 from ..lang.expr import fn
 from .build import COPY, Build
+from .codegen import whole
 from .flatten import Instance
-from .fusion import can_inline
+from .fusion import can_inline, is_pinned
 from .plan import Plan, settle
 from .stages import Draw, Image, Read, Stage
 
@@ -50,6 +51,21 @@ class Views:
             return view
 
         return self.make(instance, ("finished", port, format, shader), lower)
+
+    def video(self, instance: Instance, port: str, image: Image) -> list[Image]:
+        """An image as 4:2:0 video, eight pixels a fragment: its even rows of luma, its odd rows, and its chroma."""
+
+        def lower(node: Build) -> list[Image]:
+            full = [node.formula(whole(side)) for side in image.size]
+            size = fn.ceil(full[0] / 4), fn.ceil(full[1] / 2)
+            planes = node.draw_all(
+                "parts/nv12.glsl", [Read(image, "nearest")], {"full": full}, size=size, format="rgba8"
+            )
+            if can_inline(image.stage) and not image.stage.is_kept and _can_share_a_fragment(cast(Draw, image.stage)):
+                cast(Draw, planes[0].stage).inlined = frozenset([0])
+            return planes
+
+        return self.make(instance, ("video", port), lower)
 
     def fitted(self, instance: Instance, port: str, image: Image, size: tuple[int, int]) -> Image:
         """An image as large as fits in a size, centred, on transparent black."""
@@ -101,3 +117,12 @@ class Views:
             if not waiting:
                 small = self.make(stage.owner, ("small", stage.key, side), partial(redraw, pending.pop()))
         return small
+
+
+def _can_share_a_fragment(stage: Draw) -> bool:
+    """Whether a pass gives the same pixels eight at a time. Some drivers cap a fragment's loops, all added up."""
+    is_mipmapped = any(read.filter == "mipmap" for read in (*stage.inputs, *stage.tables.values()))
+    if is_pinned(stage.shader) or is_mipmapped or not {"for", "while"}.isdisjoint(stage.shader.words):
+        return False
+    inlined = (cast(Image, stage.inputs[index].image).stage for index in stage.inlined)
+    return all(_can_share_a_fragment(cast(Draw, source)) for source in inlined)

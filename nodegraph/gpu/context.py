@@ -10,6 +10,19 @@ _LINUX = {"libgl": "libGL.so.1", "libegl": "libEGL.so.1"}  # The unversioned nam
 _ADVICE = "sudo apt-get install libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri"
 
 
+def devices() -> dict[int, str]:
+    """The renderers that EGL offers, by `GLCONTEXT_DEVICE_INDEX`. The software one counts only where it is alone."""
+    found: dict[int, str] = {}
+    for index in range(16 if sys.platform == "linux" else 0):
+        try:
+            context = moderngl.create_context(standalone=True, backend="egl", device_index=index, **_LINUX)  # type: ignore[arg-type]
+        except Exception:  # There is no such device, or it has no OpenGL.
+            continue
+        found[index] = context.info["GL_RENDERER"]
+        context.release()
+    return {index: name for index, name in found.items() if not name.startswith("llvmpipe")} or found
+
+
 def create_context() -> moderngl.Context:
     """The newest core profile up to 4.5, current on no thread. `GLCONTEXT_DEVICE_INDEX` chooses among EGL's devices."""
     settings = {"backend": "egl", **_LINUX} if sys.platform == "linux" else {}

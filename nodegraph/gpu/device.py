@@ -42,6 +42,7 @@ class Device:
         with self:
             self.pool = Pool(self.context)
             self.info = self.context.info
+            self._finish = self.function("glFinish")
 
     def __enter__(self) -> "Device":
         self._lock.acquire()
@@ -128,7 +129,8 @@ class Device:
         return Flag(self.context)
 
     def finish(self) -> None:
-        self.context.finish()
+        """Wait for the driver, and let other threads, such as an encoder's, run meanwhile."""
+        self._finish()
 
 
 class Flag:

@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import posixpath
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +69,23 @@ def _includes(code: str, files: Files, rename: Callable[[str], str]) -> str:
 
 def _copy(graph: Graph) -> Graph:
     return Graph(graph.to_dict(), graph.files)
+
+
+def files_read(graph: Graph) -> list[Path]:
+    """Every file on disk that a graph names: its data, its code and what that includes, and its links'."""
+    linked: dict[str, Graph] = {}
+
+    def touch(node: Node, role: str, name: str) -> str:
+        with suppress(Error):
+            node.graph.files.matching(name)
+            if role == "graph" and node.interface.linked and node.asset.name not in linked:
+                linked[node.asset.name] = node.interface.linked
+                relocate(node.interface.linked, touch)
+        return name
+
+    with suppress(Error):
+        relocate(graph, touch)
+    return sorted(graph.files.paths())
 
 
 def rebase(graph: Graph, folder: Path) -> None:

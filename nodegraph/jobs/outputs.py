@@ -205,4 +205,6 @@ class _Rows:
 
     def close(self) -> None:
         with self._path.open("wb") as file:
-            FORMATS[".csv"].write(file, {name: np.hstack([each[name] for each in self._frames]) for name in self._frames[0]})
+            FORMATS[".csv"].write(
+                file, {name: np.hstack([each[name] for each in self._frames]) for name in self._frames[0]}
+            )

@@ -6,38 +6,31 @@ import json
 import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
-from dataclasses import dataclass, field, replace
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..errors import Error, FileError
 from ..exchange import load
-from ..graph.assets import relocate
+from ..graph.assets import files_read
 from ..graph.files import Asset, explained
 from ..graph.graph import Graph
-from ..graph.node import Node
+from .doctor import optional
 from .events import Notice, Progress, Scratch, Tell
 from .job import Render
 from .outputs import Output, Stream, output_for
-from .shots import Shot, assets_at, filled, shots_of
+from .shots import Piece, Shot, assets_at, filled, shots_of
 from .staging import Staging, part_name
-from .studio import Studio
+from .studio import Outcome, Studio
 
 WORTH_KEEPING = 10  # Seconds of work. A render that is stopped sooner leaves nothing behind.
-Piece = tuple[Shot, range]  # The range is of indexes into the shot's frames.
-
-
-@dataclass
-class Outcome:
-    faults: dict[int, Error] = field(default_factory=dict)
-    notices: dict[str, None] = field(default_factory=dict)
-    stats: list[dict[str, Any]] = field(default_factory=list)  # Of each engine.
 
 
 def opened(source: str | Graph) -> Graph:
-    """A graph that the job may edit."""
-    return load(source) if isinstance(source, str) else copy.deepcopy(source)
+    """A graph that the job may edit, with no history."""
+    graph = load(source) if isinstance(source, str) else source
+    return copy.deepcopy(graph) if graph is source or graph.undo_label else graph
 
 
 def render(job: Render, tell: Tell) -> list[Path]:
@@ -48,8 +41,9 @@ def render(job: Render, tell: Tell) -> list[Path]:
         job = replace(job, sheet=_sheet_beside(job))
     try:
         shots = shots_of(job, graph, output)
-        sources = [*files_read(graph), *(asset for shot in shots for name in shot.names() for asset in assets_at(name))]
-        _check_targets(job, output, shots, [graph.path, *(asset.path for asset in sources)])
+        names = dict.fromkeys(name for shot in shots for name in shot.names())
+        sources = [*files_read(graph), *(asset.path for name in names for asset in assets_at(name) if asset.path)]
+        _check_targets(job, output, shots, [graph.path, *sources])
         if (stride := shots[0].frames.step) > 1:
             tell(Notice(f"players slow a GIF above 50 frames a second, so it has one frame in {stride}, in true time"))
         if isinstance(output, Stream):
@@ -69,10 +63,16 @@ def _stream(job: Render, graph: Graph, output: Output, shots: list[Shot], tell: 
     return []
 
 
-def _files(job: Render, graph: Graph, output: Output, shots: list[Shot], sources: list[Asset], tell: Tell) -> list[Path]:
-    ends = [os.path.abspath(target.parent) for shot in shots for target in output.targets(replace(shot, frames=shot.frames[:2]))]
+def _files(job: Render, graph: Graph, output: Output, shots: list[Shot], sources: list[Path], tell: Tell) -> list[Path]:
+    ends = [
+        os.path.abspath(target.parent)
+        for shot in shots
+        for target in output.targets(replace(shot, frames=shot.frames[:2]))
+    ]
     staging = Staging(job.output, Path(os.path.commonpath(ends)))
-    staging.open(_fingerprint(job, graph, shots, sources), job.resume, lambda: tell(Scratch(staging.folder, job.resume)))
+    staging.open(
+        _fingerprint(job, graph, shots, sources), job.resume, lambda: tell(Scratch(staging.folder, job.resume))
+    )
     try:
         done = staging.parts()
         pieces = [(shot, gap) for shot in shots for gap in _gaps(len(shot.frames), done[shot.index])]
@@ -81,13 +81,15 @@ def _files(job: Render, graph: Graph, output: Output, shots: list[Shot], sources
         if job.resume:
             tell(Notice(f"resuming with {counter.done:,} of {total:,} frames done"))
         if job.workers or job.scheduler:
+            optional("distributed", "farm")
             from .farm import farm
 
-            outcome = farm(job, graph, output, pieces, staging.folder, counter)
+            outcome = farm(job, graph, output, pieces, staging.folder, counter, tell)
         else:
             outcome = _here(job, graph, output, pieces, staging.folder, counter)
 
-        moves, done = {}, staging.parts()
+        moves: dict[Path, Path] = {}
+        done = staging.parts()
         whole = [shot for shot in shots if shot.index not in outcome.faults]
         with explained(job.output, "write"):
             for shot in whole:
@@ -110,15 +112,13 @@ def _files(job: Render, graph: Graph, output: Output, shots: list[Shot], sources
     return list(moves.values())
 
 
-def _here(job: Render, graph: Graph, output: Output, pieces: Sequence[Piece], folder: Path, counter: "_Counter") -> Outcome:
+def _here(
+    job: Render, graph: Graph, output: Output, pieces: Sequence[Piece], folder: Path, counter: "_Counter"
+) -> Outcome:
     with closing(Studio(graph, job, output)) as studio:
         for shot, indexes in pieces:
             studio.shoot(shot, indexes, folder, counter)
-        studio.flush()
-        stats = [studio.engine.stats()] if job.stats else []
-    if graph.undo_label == "Shot":
-        graph.undo()
-    return Outcome(studio.faults, studio.notices, stats)
+        return studio.outcome()
 
 
 class _Counter:
@@ -156,27 +156,13 @@ def _gaps(count: int, done: list[range]) -> Iterator[range]:
         start = frames.stop
 
 
-def files_read(graph: Graph) -> list[Asset]:
-    """Every file that a graph names and that is there: its data, its code and what that includes, and its links'."""
-    linked: dict[str, Graph] = {}
-
-    def touch(node: Node, role: str, name: str) -> str:
-        with suppress(Error):
-            node.graph.files.matching(name)
-            if role == "graph" and node.interface.linked and node.asset.name not in linked:
-                linked[node.asset.name] = node.interface.linked
-                relocate(node.interface.linked, touch)
-        return name
-
-    with suppress(Error):
-        relocate(graph, touch)
-    return [Asset.at(path) for path in sorted(graph.files.paths())]
-
-
 def _check_targets(job: Render, output: Output, shots: list[Shot], sources: list[Path | None]) -> None:
     taken = {_identity(path): "is also an input; write the output elsewhere" for path in sources if path}
     targets = [(shot.label, target) for shot in shots for target in output.targets(shot)]
-    for label, target in [*targets, *((name, Path(path)) for name, path in (("--sheet", job.sheet), ("--stats", job.stats)) if path)]:
+    for label, target in [
+        *targets,
+        *((name, Path(path)) for name, path in (("--sheet", job.sheet), ("--stats", job.stats)) if path),
+    ]:
         with explained(target, "write"):
             identity = _identity(target)
             if target.is_dir():
@@ -196,10 +182,12 @@ def _identity(path: Path) -> object:
         return os.path.normcase(os.path.realpath(path))
 
 
-def _fingerprint(job: Render, graph: Graph, shots: list[Shot], sources: list[Asset]) -> str:
+def _fingerprint(job: Render, graph: Graph, shots: list[Shot], sources: list[Path]) -> str:
     """Of all that decides the frames. Files count by their size and time, so that no clip is read for this."""
-    settings = replace(job, source="", resume=False, workers=None, scheduler=None, stats=None, device=None, time_limit=None)
-    stamps = [(asset.name, (found := asset.path.stat()).st_size, found.st_mtime_ns) for asset in sources if asset.path]
+    settings = replace(
+        job, source="", resume=False, workers=None, scheduler=None, stats=None, device=None, time_limit=None
+    )
+    stamps = [(path, (found := path.stat()).st_size, found.st_mtime_ns) for path in sources]
     carried = graph.digest if graph.files.embedded else ""
     return hashlib.sha256(ascii((settings, graph.to_dict(), carried, shots, stamps)).encode()).hexdigest()
 
@@ -216,11 +204,11 @@ def _sheet_beside(job: Render) -> str:
     return f"{head}sheet.png"
 
 
-def _summed(stats: list[dict[str, Any]]) -> str:
+def _summed(stats: dict[str, Any]) -> str:
     def total(tables: list[Any]) -> Any:
         if not isinstance(tables[0], dict):
             return round(sum(tables), 3)
         keys = dict.fromkeys(key for table in tables for key in table)
         return {key: total([table[key] for table in tables if key in table]) for key in keys}
 
-    return json.dumps(total([{"frames": 0, "passes": 0, "compiles": 0, "nodes": {}}, *stats]), indent=2) + "\n"
+    return json.dumps(total([{"frames": 0, "passes": 0, "compiles": 0, "nodes": {}}, *stats.values()]), indent=2) + "\n"

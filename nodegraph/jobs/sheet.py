@@ -38,7 +38,9 @@ def draw_sheet(folder: Path, shots: Sequence[Shot], job: Render) -> Path:
         with Image.open(folder / thumbnail_name(shot.index)) as picture:
             picture.thumbnail((width, height))
             cell.paste(picture, ((cell.width - picture.width) // 2, (height - picture.height) // 2))
-        ImageDraw.Draw(cell).text((cell.width / 2, height + CAPTION / 2), shot.label.replace("\n", " "), "#e4e4e7", font, "mm")
+        ImageDraw.Draw(cell).text(
+            (cell.width / 2, height + CAPTION / 2), shot.label.replace("\n", " "), "#e4e4e7", font, "mm"
+        )
         sheet.paste(cell, (GAP + place % columns * across, GAP + place // columns * down))
     sheet.save(path := folder / f"sheet{Path(job.sheet or '').suffix}")
     return path

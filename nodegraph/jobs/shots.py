@@ -44,6 +44,9 @@ class Shot:
         return [*self.files.values(), *self.inputs.values(), *filter(None, [self.audio])]
 
 
+Piece = tuple[Shot, range]  # The range is of indexes into the shot's frames.
+
+
 def assets_at(name: str) -> list[Asset]:
     """The file that the user names, or the files of a numbered sequence."""
     path = Path(name).absolute()
@@ -63,7 +66,16 @@ def shots_of(job: Render, graph: Graph, output: Output) -> list[Shot]:
     SHOTS.check(math.prod(map(len, [*sweeps.values(), *inputs.values()])))
     shots: list[Shot] = []
     for paths, picks in itertools.product(itertools.product(*inputs.values()), itertools.product(*sweeps.values())):
-        shots.append(_shot(job, graph, output, len(shots), dict(zip(inputs, paths, strict=True)), dict(zip(sweeps, picks, strict=True))))
+        shots.append(
+            _shot(
+                job,
+                graph,
+                output,
+                len(shots),
+                dict(zip(inputs, paths, strict=True)),
+                dict(zip(sweeps, picks, strict=True)),
+            )
+        )
     FRAMES.check(sum(len(shot.frames) for shot in shots))
     return shots
 
@@ -71,7 +83,7 @@ def shots_of(job: Render, graph: Graph, output: Output) -> list[Shot]:
 def _shot(job: Render, graph: Graph, output: Output, index: int, inputs: dict[str, str], picks: dict[str, str]) -> Shot:
     batched = [path for name, path in inputs.items() if path != job.inputs[name]]
     words = {name: Path(path).stem for name, path in inputs.items() if name}
-    words |= {"input": Path(path).stem for path in [*batched, *inputs.values()][:1]} | picks
+    words |= ({"input": Path([*batched, *inputs.values()][0]).stem} if inputs else {}) | picks
     label = ", ".join([*(Path(path).name for path in batched), *(f"{name} = {text}" for name, text in picks.items())])
 
     fps, duration, size, audio = job.fps or graph.fps, graph.duration, None, job.audio
@@ -80,9 +92,10 @@ def _shot(job: Render, graph: Graph, output: Output, index: int, inputs: dict[st
         audio = audio or (clip.name if clip.has_sound else None)
     elif sequence := next((path for path in inputs.values() if is_sequence(path) and not is_still(path)), None):
         duration = len(assets_at(sequence)) / fps
-    elif output.is_timed and job.frames is None and (audio or graph.root.setting("audio")):
-        if audio or "duration" not in graph.data:
-            duration = _length(assets_at(audio)[0] if audio else graph.files.asset(graph.root.setting("audio")))
+    elif output.is_timed and audio:
+        duration = _length(assets_at(audio)[0])
+    elif output.is_timed and graph.root.setting("audio") and "duration" not in graph.data:
+        duration = _length(graph.files.asset(graph.root.setting("audio")))
     check_setting("fps", float(fps))
     fps = _exact(fps)
     # A file has an end, at which the render stops wherever it starts.
@@ -109,7 +122,11 @@ def filled(pattern: str, words: Mapping[str, str]) -> str:
 def _exact(fps: Fraction | float) -> Fraction:
     """29.97 means 30000/1001."""
     ntsc = Fraction(round(fps * 1.001) * 1000, 1001)
-    return ntsc if fps != round(fps) and abs(ntsc - fps) < 0.005 and ntsc else Fraction(fps).limit_denominator(10_000)
+    return (
+        ntsc
+        if fps != round(fps) and abs(float(ntsc) - float(fps)) < 0.005 and ntsc
+        else Fraction(fps).limit_denominator(10_000)
+    )
 
 
 def _clip(path: str) -> Any:
@@ -122,9 +139,10 @@ def _clip(path: str) -> Any:
 
 
 def _length(sound: Asset) -> float:
-    from ..media.audio import AudioFile
+    from ..media.container import open_media
 
-    return AudioFile(sound.open, sound.name).duration
+    with sound.open() as file, open_media(file, sound.name) as container:
+        return (container.duration or 0) / 1e6
 
 
 def _param(graph: Graph, name: str) -> Param | None:

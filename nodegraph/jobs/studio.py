@@ -1,8 +1,10 @@
 """Cooking ranges of shots into parts. One process has one studio; on a farm, so has each worker."""
 
+import os
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
 
@@ -23,11 +25,27 @@ READERS = dict.fromkeys(extensions.CLIPS | extensions.STILLS, "movie")
 _AHEAD = 3  # Frames that cooking may run ahead of writing.
 
 
+@dataclass
+class Outcome:
+    faults: dict[int, Error] = field(default_factory=dict)  # By shot.
+    notices: dict[str, None] = field(default_factory=dict)
+    stats: dict[str, Any] = field(default_factory=dict)  # By studio.
+
+    def merge(self, later: "Outcome") -> None:
+        self.faults |= later.faults
+        self.notices |= later.notices
+        for studio, stats in later.stats.items():
+            self.stats[studio] = max(stats, self.stats.get(studio, stats), key=lambda each: each["frames"])
+
+
 class Studio:
-    """It edits the graph that it is given. Frames are encoded and written on a thread, while the next are cooked."""
+    """Its graph has no history, so `undo` takes back just the last shot.
+
+    Frames are encoded and written on a thread, while the next are cooked.
+    """
 
     def __init__(self, graph: Graph, job: Render, output: Output) -> None:
-        self.graph, self.job, self.output = graph, job, output
+        self.graph, self.job, self.output, self._name = graph, job, output, os.urandom(8).hex()
         self.engine = Engine(graph, job.size, fuse=job.fuse, profile=bool(job.stats))
         self.notices: dict[str, None] = {}
         self.faults: dict[int, Error] = {}  # By shot.
@@ -62,9 +80,15 @@ class Studio:
         except Error as error:
             raise _WriteError(error.cause) from None
 
+    def outcome(self) -> Outcome:
+        """All that it has to tell so far, once the last frame is written."""
+        self.flush()
+        return Outcome(self.faults, self.notices, {self._name: self.engine.stats()} if self.job.stats else {})
+
     def close(self) -> None:
         self._writer.shutdown(cancel_futures=True)
         self.engine.close()
+        self.graph.undo()
 
     def _part(self, shot: Shot, indexes: range, folder: Path, tick: Callable[[], object]) -> None:
         path, output, node = folder / part_name(shot.index, indexes), self.output, self.job.node
@@ -95,8 +119,7 @@ class Studio:
 
     def _set_up(self, shot: Shot) -> None:
         graph, engine, job = self.graph, self.engine, self.job
-        if graph.undo_label == "Shot":
-            graph.undo()
+        graph.undo()
         with graph.edit("Shot"):
             graph.configure(fps=float(shot.fps), size=shot.size or graph.size)
             if shot.audio:
@@ -114,12 +137,16 @@ class Studio:
             engine.size = job.size  # So that frames of any other size are fitted to this shot's first.
             engine.size = width, height = engine.output_size(shot.frames.start, job.node)
             if (padded := tuple(side + -side % self.output.multiple for side in engine.size)) != engine.size:
-                self.notices[f"the codec cannot hold {width}x{height}: the edge is repeated to {padded[0]}x{padded[1]}"] = None
+                self.notices[
+                    f"the codec cannot hold {width}x{height}: the edge is repeated to {padded[0]}x{padded[1]}"
+                ] = None
 
     def _feed(self, name: str, path: str, key: str) -> None:
         ports = {name: node for name, node in self.graph.nodes.items() if node.op == "in"}
         if not ports or (name and name not in ports):
-            raise GraphError(unknown("input", name, ports) if ports else "the graph has no 'in' node for --input to feed")
+            raise GraphError(
+                unknown("input", name, ports) if ports else "the graph has no 'in' node for --input to feed"
+            )
         port, suffix = ports[name or next(iter(ports))], Path(path).suffix.lower()
         if is_still(path):
             from ..media.stills import read_still
@@ -135,13 +162,18 @@ class Studio:
 
     def _attached(self, path: str, key: str) -> str:
         """Lend the graph one of the user's files, which a specimen could not otherwise reach."""
-        self.graph.files.embedded |= {f"input-{key}/{asset.name}": cast(bytes, asset.source) for asset in assets_at(path)}
+        self.graph.files.embedded |= {
+            f"input-{key}/{asset.name}": cast(bytes, asset.source) for asset in assets_at(path)
+        }
         return f"input-{key}/{Path(path).name}"
 
     def _mismatch(self, family: str) -> Error:
         fitting = [suffix for suffix, format in FORMATS.items() if format.family == family]
         advice = f"write it to {' or '.join(fitting[:2])}" if fitting else "render a node that draws it"
-        return GraphError(f"it gives {FAMILY_NAMES.get(family, family)}, which '{self.job.output}' cannot hold; {advice}", node=self.job.node or "")
+        return GraphError(
+            f"it gives {FAMILY_NAMES.get(family, family)}, which '{self.job.output}' cannot hold; {advice}",
+            node=self.job.node or "",
+        )
 
 
 class _WriteError(FileError):

@@ -35,9 +35,9 @@ def check(job: Check, tell: Tell) -> bool:
 def _try(graph: Graph) -> list[str]:
     """Raise the first fault that any `out` could meet, whichever way its switches stand. Others are remarks."""
     with _small(graph, CHECK_SIDE) as engine:
-        outs = [node for node in graph.nodes.values() if node.op == "out"]
+        others = [name for name, node in graph.nodes.items() if node.op == "out"][1:]
         for frame in (0, 1):
-            for out in outs or [None]:
+            for out in [None, *others]:
                 engine.render(frame, node=out, dtype="uint8")
         engine.prepare()
         errors = engine.errors()

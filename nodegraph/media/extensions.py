@@ -4,4 +4,25 @@ STILLS = frozenset(
     {".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".avif", ".j2c", ".jp2", ".tga"}
     | {".ppm", ".pgm", ".exr", ".hdr", ".npy"}
 )
-CLIPS = frozenset({".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi", ".gif", ".mpg", ".mpeg", ".mts", ".ts", ".mxf", ".ogv", ".wmv", ".flv", ".3gp", ".m2ts", ".y4m"})
+CLIPS = frozenset(
+    {
+        ".mp4",
+        ".m4v",
+        ".mov",
+        ".webm",
+        ".mkv",
+        ".avi",
+        ".gif",
+        ".mpg",
+        ".mpeg",
+        ".mts",
+        ".ts",
+        ".mxf",
+        ".ogv",
+        ".wmv",
+        ".flv",
+        ".3gp",
+        ".m2ts",
+        ".y4m",
+    }
+)

@@ -35,8 +35,10 @@ class Soundtrack:
 
 
 def check_encoder(codec: str) -> None:
-    if CODECS[codec].encoder not in av.codecs_available:
-        raise MachineError(f"this build of PyAV has no {codec} encoder; `-o -` pipes frames to an ffmpeg that has one")
+    try:
+        av.Codec(CODECS[codec].encoder, "w")
+    except ValueError:
+        raise MachineError(f"this PyAV has no {codec} encoder; `-o -` pipes frames to an ffmpeg that has") from None
 
 
 class Segment:
