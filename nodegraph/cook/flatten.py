@@ -34,6 +34,7 @@ class Instance:
     path: str
     interface: Interface
     op: str
+    is_bypassed: bool = False
     body: Node | None = None  # For a component, the node or linked graph whose children it holds.
     children: dict[str, "Instance"] = field(default_factory=dict)
     wires: dict[str, list[Wire | None]] = field(default_factory=dict)
@@ -53,10 +54,6 @@ class Instance:
     @property
     def is_linked(self) -> bool:
         return self.body is not None and self.body != self.node
-
-    @property
-    def is_bypassed(self) -> bool:
-        return bool(self.node.table.get("bypass"))
 
     def ports(self, op: str) -> list["Instance"]:
         return [child for child in self.children.values() if child.op == op]
@@ -97,7 +94,7 @@ class History:
 
 def flatten(graph: Graph, history: History) -> tuple[Instance, list[Instance]]:
     """The root, and every instance below it with each after those wired into it."""
-    root = Instance(graph.root, None, (), "", graph.root.interface, "component", graph.root)
+    root = Instance(graph.root, None, (), "", graph.root.interface, "component", body=graph.root)
     instances: list[Instance] = []
     _open(root, (), [str(graph.path.resolve())] if graph.path else [], instances, history)
     for instance in instances:
@@ -133,7 +130,8 @@ def _open(scope: Instance, prefix: Key, linking: list[str], instances: list[Inst
     for name, node in scope.body.children.items():
         # A linked file's nodes go by name, which outlasts reading the file again.
         key = (*prefix, node.path) if prefix else (node.id,)
-        instance = Instance(node, scope, key, f"{scope.path}/{name}".lstrip("/"), node.interface, node.op)
+        path = f"{scope.path}/{name}".lstrip("/")
+        instance = Instance(node, scope, key, path, node.interface, node.op, node.table.get("bypass", False))
         scope.children[name] = instance
         instances.append(instance)
         limits.NODES.check(len(instances))

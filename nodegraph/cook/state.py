@@ -118,9 +118,9 @@ class Memory:
         runner = self._runner
         self._looped[loop] = slots = [cast(SlotTask, runner.task(slot)) for slot in self._loops[loop] if slot.writer]
         try:
-            runner.refresh(task.writer)  # Meets the loop's other slots, and learns their steps.
+            runner.refresh(task)
             step = 1
-            while stepping := [slot for slot in slots if not slot.is_stale and slot.steps > step]:
+            while stepping := [slot for slot in self._demanded(slots) if slot.steps > step]:
                 for slot, written in zip(stepping, [slot.written() for slot in stepping], strict=True):
                     slot.inner = written
                 runner.invalidate(stepping)
@@ -130,6 +130,14 @@ class Memory:
         except BaseException:
             self._rewind(loop)
             raise
+
+    def _demanded(self, slots: list[SlotTask]) -> list[SlotTask]:
+        """Those of a loop's slots that have been met, and those that their writers demand in turn."""
+        met: list[SlotTask] = []
+        while len(met) < len(met := [slot for slot in slots if not slot.is_stale]):
+            for slot in met:
+                self._runner.refresh(slot.writer)
+        return met
 
     def settle(self, outs: Iterable[Task], others: Iterable[Task]) -> None:
         """Find the slots that this frame demands, and cook what will be written to them."""
