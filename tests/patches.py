@@ -21,8 +21,16 @@ WARPS = [K + "vec2 warp(vec2 uv) { return (uv - 0.5) * (0.9 + 0.2 * sin(k)) + 0.
 
 
 def random_value(rng, graph, stateful):
-    others = [node.name for node in graph.nodes.values() if "k" in node.interface.by_name and "=" not in str(node.params)]
-    choices = [round(rng.uniform(0, 2), 2), round(rng.uniform(0, 2), 2), "=time * 9", "=amount + 1", "=floor(frame / 2)"]
+    others = [
+        node.name for node in graph.nodes.values() if "k" in node.interface.by_name and "=" not in str(node.params)
+    ]
+    choices = [
+        round(rng.uniform(0, 2), 2),
+        round(rng.uniform(0, 2), 2),
+        "=time * 9",
+        "=amount + 1",
+        "=floor(frame / 2)",
+    ]
     choices += [f"=nodes.{name}.k * 2" for name in others[:1]]
     return rng.choice(choices + ["=integrate(amount * 20)", "=lag(frame % 3, 0.02, 0.1)"] * stateful)
 
@@ -30,7 +38,9 @@ def random_value(rng, graph, stateful):
 def add_random_node(rng, graph, warps=True, stateful=True):
     pictures = [node for node in graph.nodes.values() if node.op != "out"]
     recent = lambda: rng.choice(pictures[-3:])  # noqa: E731
-    kind = rng.choice(["source", "color", "color", "blend", "switch", "null", *["warp"] * 2 * warps, *["loop"] * stateful])
+    kind = rng.choice(
+        ["source", "color", "color", "blend", "switch", "null", *["warp"] * 2 * warps, *["loop"] * stateful]
+    )
     k = random_value(rng, graph, stateful)
     if kind == "source" or not pictures:
         return graph.add("glsl", code=rng.choice(SOURCES), k=k)
@@ -84,7 +94,9 @@ def edit(rng, graph):
     top = [node for node in graph.nodes.values() if node.op != "out"]
     node = rng.choice(list(graph))
     with suppress(ng.GraphError):
-        match rng.choice(["add", "set", "set", "wire", "wire", "remove", "bypass", "size", "paste", "rearrange", "undo"]):
+        match rng.choice(
+            ["add", "set", "set", "wire", "wire", "remove", "bypass", "size", "paste", "rearrange", "undo"]
+        ):
             case "add":
                 add_random_node(rng, graph)
             case "set":

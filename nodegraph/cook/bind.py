@@ -91,6 +91,9 @@ class Binder:
         return (tree,)
 
     def _call(self, name: str, args: list[Value]) -> Value:
+        if name not in FUNCTIONS and name not in NODE_FUNCTIONS and name not in _VECTOR_FUNCTIONS:
+            known = (*FUNCTIONS, *NODE_FUNCTIONS, *_ALIASES, *_VECTOR_FUNCTIONS)
+            raise ExpressionError(unknown("function", name, filter(str.isidentifier, known)))
         is_numeric = [isinstance(arg, tuple) for arg in args]
         if name == "select" and len(args) == 3 and not any(is_numeric[1:]):
             a, b, rebuild = _alike(args[1], args[2])
@@ -109,13 +112,8 @@ class Binder:
             )
         if name in NODE_FUNCTIONS:
             counts, function = NODE_FUNCTIONS[name]
-        elif name in FUNCTIONS:
-            counts, function = range(FUNCTIONS[name].arity, FUNCTIONS[name].arity + 1), None
         else:
-            known = [
-                word for word in (*FUNCTIONS, *NODE_FUNCTIONS, *_ALIASES, *_VECTOR_FUNCTIONS) if word.isidentifier()
-            ]
-            raise ExpressionError(unknown("function", name, known))
+            counts, function = range(FUNCTIONS[name].arity, FUNCTIONS[name].arity + 1), None
         if len(vectors) not in counts:
             raise ExpressionError(f"{name}() takes {' or '.join(map(str, counts))} argument(s), not {len(vectors)}")
         width = max(map(len, vectors))

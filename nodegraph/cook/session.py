@@ -1,6 +1,7 @@
 """A graph kept cooking: its current plan, its place in time, and its state, through any edits."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from ..errors import Error
@@ -10,6 +11,7 @@ from ..graph.graph import RELOAD, Graph
 from ..graph.params import Param, has_expression
 from ..graph.schema import IMAGE_KEYS, SETTINGS
 from . import values
+from .budget import least_memory
 from .flatten import History, Instance, Key
 from .lowering import Given, Name
 from .plan import Plan, stages_of, unreached_slots
@@ -79,6 +81,7 @@ class Session:
         self.history.good = {key: good for key, good in self.history.good.items() if key in self.instances}
         self.memory.follow(plan, runner)
         self._plan, self._is_outdated, self._is_settled = plan, False, False
+        self._is_weighed = False
         self.plans += 1
 
     def outdate(self) -> None:
@@ -209,10 +212,14 @@ class Session:
     def go_to(self, frame: int, wanted: Instance | None = None) -> None:
         """Reach a frame by stepping every frame before it: on from here, or from the start if it lies behind."""
         plan = self.plan
+        if not self._is_weighed and not self.live:  # Live, the node that finds no room has the error.
+            self.device.pool.require(least_memory(plan) - self.device.pool.nbytes)
+            self._is_weighed = True
+        if self.frame is not None and frame < self.frame:
+            self.reset()
         if wanted and wanted.key not in self._watched and unreached_slots(plan.signal(wanted)):
             self._catch_up(wanted)
-        if self.frame is None or frame < self.frame:
-            self.reset()
+        if self.frame is None:
             self._enter(min([0, *(slot.start for slot in plan.slots)]))
         assert self.frame is not None
         is_first = True
@@ -244,10 +251,10 @@ class Session:
         if self.live or self.frame is None:
             return
         frame, new = self.frame, {slot.name for slot in unreached_slots(self.plan.signal(wanted))}
-        kept: dict[Hashable, Any] = {name: state.held for name, state in self.memory.states.items() if name not in new}
+        kept = {name: replace(state) for name, state in self.memory.states.items() if name not in new}
         self.reset()
         self.go_to(frame)
-        self.memory.restore({name: state.held for name, state in self.memory.states.items()} | kept)
+        self.memory.restore(self.memory.states | kept)
         self._is_settled = False
 
     def _enter(self, frame: int) -> None:

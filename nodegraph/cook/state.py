@@ -168,10 +168,11 @@ class Memory:
             state.next = None
         self.rewind()
 
-    def restore(self, held: Mapping[Hashable, Held | None]) -> None:
+    def restore(self, states: Mapping[Hashable, State]) -> None:
         """Put back what some slots held, and empty the rest."""
         for name, state in self.states.items():
-            state.held, state.next = held.get(name), None
+            saved = states.get(name)
+            state.held, state.next = (saved.held, saved.next) if saved else (None, None)
         self.rewind()
 
     def rewind(self) -> None:

@@ -39,7 +39,7 @@ def parameter(node: "Build", param: Param, written: Any, scope: "Scope", role: s
     if isinstance(written, FileName):  # Given by the user, from outside the graph.
         return (Const(written),)
     value = param.coerce(written)
-    if param.type != "data" and has_expression(value):
+    if param.type != "data" and has_expression(written):
         formula = Formula(label=f"{role} '{param.name}'", fallback=_fallback(param))
         node.add(formula, *[Number() for _ in range(param.width or 1)])
         # Names are bound once every node is lowered, since they may point anywhere in the graph.
@@ -100,4 +100,4 @@ def constant(node: "Build", name: str, tree: Expr) -> Any:
 
 
 def labelled(error: Error, label: str) -> Error:
-    return type(error)(f"{label}: {error.cause}") if label and not error.node else error
+    return type(error)(f"{label}: {error.cause}") if label and not error.cause.startswith(label) else error

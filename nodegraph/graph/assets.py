@@ -95,7 +95,11 @@ def rebase(graph: Graph, folder: Path) -> None:
 
     def rename(node: Node, role: str, name: str) -> str:
         key = files.locate(name)
-        if key in files.embedded or files.folder is None or Path(name).is_absolute():
+        if files.folder is None:
+            # A name in a specimen that finds nothing there must not come to find one of the user's own files.
+            files.matching(name)
+            return name
+        if key in files.embedded or Path(name).is_absolute():
             return key if files.prefix else name
         path = (files.asset(name).path if files.exists(name) else None) or files.folder / key
         return name if there.locate(name) == there.name_for(path) else there.name_for(path)
@@ -160,7 +164,8 @@ class Bundle:
         if folder not in self._outside:
             homes = (f"outside{serial}" for serial in itertools.count(1))
             taken = {*self._outside.values(), *(name.partition("/")[0] for name in self._files.embedded)}
-            self._outside[folder] = next(h for h in homes if h not in taken and not (self._allowed[0] / h).exists())
+            taken.update(path.name for home in self._allowed[:1] for path in home.glob("outside*"))
+            self._outside[folder] = next(home for home in homes if home not in taken)
         return f"{self._outside[folder]}/{name}"
 
     def _linked(self, node: Node, name: str) -> str:

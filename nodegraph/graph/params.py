@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from ..errors import GraphError, unknown
+from ..errors import Error, GraphError, unknown
 from ..lang.syntax import is_expression, parse, unescape
 from .palettes import PALETTES, from_hex
 
@@ -78,7 +78,7 @@ class Param:
                 parse(value)
                 return value
             return self._array(value) if self.length else self._one(value)
-        except GraphError as error:
+        except Error as error:
             raise type(error)(f"parameter '{self.name}': {error.cause}") from None
 
     def parse(self, text: str) -> Any:

@@ -52,7 +52,7 @@ def save(graph: Graph, path: str | os.PathLike[str] | None = None, *, overwrite:
         return
     if target.suffix.lower() != ".toml":
         raise FileError(f"cannot save '{target.name}': a graph's name ends in .toml or .specimen")
-    moving = graph.files.folder != target.parent or bool(graph.files.prefix)
+    moving = graph.files.folder != target.parent or bool(graph.files.prefix or graph.files.former)
     saved = Graph(graph.to_dict(), graph.files) if moving else graph
     if moving:
         assets.rebase(saved, target.parent)
@@ -63,7 +63,7 @@ def save(graph: Graph, path: str | os.PathLike[str] | None = None, *, overwrite:
     if moving:
         assets.rebase(graph, target.parent)
         former = (graph.files.folder / graph.files.prefix, *graph.files.former) if graph.files.folder else ()
-        graph.files = Files(target.parent, former=former)
+        graph.files = Files(target.parent, former=tuple(dict.fromkeys(former)))
         graph.interfaces.clear()
     graph.files.embedded = {}
     _remember(graph, target, data, is_specimen=False)

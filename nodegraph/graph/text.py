@@ -196,7 +196,8 @@ def _patched(data: dict[str, Any], original: str, moved: Mapping[Path, Path]) ->
                 sections.append(section)
                 covered.add(now)
             continue
-        if not isinstance(_at(data, path), dict) and not (_at(old, was) == {} and _at(data, path[:-1]) is not None):
+        may_be_empty = path[-1:] in [(key,) for key in (*TABLES, "params")] and _at(data, path[:-1]) is not None
+        if not isinstance(_at(data, path), dict) and not (may_be_empty and path[-2:-1] != ("nodes",)):
             continue
         entries, lead = [], ""
         for entry in section.entries:

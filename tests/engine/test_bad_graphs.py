@@ -80,7 +80,9 @@ def test_a_fault_that_nothing_demands_stops_nothing_and_is_still_listed(file):
 def nested(tmp_path, depth, copies):
     for level in range(depth):
         inner = "".join(f'nodes.n{n} = {{op = "component", file = "{level + 1}.toml"}}\n' for n in range(copies))
-        (tmp_path / f"{level}.toml").write_text(f'nodegraph = 1\nsize = [1, 1]\n{inner}nodes.out = {{op = "out", inputs = ["n0"]}}')
+        (tmp_path / f"{level}.toml").write_text(
+            f'nodegraph = 1\nsize = [1, 1]\n{inner}nodes.out = {{op = "out", inputs = ["n0"]}}'
+        )
     (tmp_path / f"{depth}.toml").write_text('nodegraph = 1\nnodes.out = {op = "out"}')
     return ng.load(tmp_path / "0.toml")
 

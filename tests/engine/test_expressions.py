@@ -64,7 +64,11 @@ def test_numbers(value, text, expected):
 def test_values_take_their_parameters_type_and_limits(value):
     assert [value(text, "count") for text in ("=2.5", "=-3", "=99")] == [3, 1, 5]
     assert [value(text, "at") for text in ("=time", ["=time", 0.5], "=center.yx * 2")] == [(2, 2), (2, 0.5), (1.5, 0.5)]
-    assert [value(text, "mode") for text in ("=style", "=frame", "='add' if time else 'over'")] == ["screen", "screen", "add"]
+    assert [value(text, "mode") for text in ("=style", "=frame", "='add' if time else 'over'")] == [
+        "screen",
+        "screen",
+        "add",
+    ]
     assert [value(text, "ink") for text in ("=tint.bgr", "='#00f'")] == [(0, 128 / 255, 1, 1), (0, 0, 1, 1)]
 
 
@@ -132,7 +136,10 @@ def sample_calls():
     rng = random.Random(3)
     for name, function in expr.FUNCTIONS.items():
         for _ in range(6 if function.js else 0):
-            call = expr.Apply(name, tuple(expr.Const(rng.choice([-2.5, -1.0, 0.0, 0.3, 0.5, 2.0, 3.0])) for _ in range(function.arity)))
+            call = expr.Apply(
+                name,
+                tuple(expr.Const(rng.choice([-2.5, -1.0, 0.0, 0.3, 0.5, 2.0, 3.0])) for _ in range(function.arity)),
+            )
             try:
                 yield call, expr.evaluate(call, None)
             except ng.ExpressionError:
@@ -148,7 +155,9 @@ def test_javascript_agrees_with_python():
 
 
 def test_glsl_agrees_with_python():
-    found = [(call, value) for call, value in sample_calls() if call.function != "atan2" or any(a.value for a in call.args)]
+    found = [
+        (call, value) for call, value in sample_calls() if call.function != "atan2" or any(a.value for a in call.args)
+    ]
     calls, expected = zip(*found, strict=True)
     values = ", ".join(expr.spell(call, "glsl", None) for call in calls)
     code = "\n".join(expr.PRELUDES["glsl"].values())
@@ -160,7 +169,21 @@ def test_glsl_agrees_with_python():
 
 def test_any_text_gives_a_number_or_an_error(value):
     rng = random.Random(5)
-    pieces = [*"+-*/%()[].,<'\" \0é", "**", "time", "center", "tint", "style", "title", "nodes", "other", "x", "1e308", "0", "2"]
+    pieces = [
+        *"+-*/%()[].,<'\" \0é",
+        "**",
+        "time",
+        "center",
+        "tint",
+        "style",
+        "title",
+        "nodes",
+        "other",
+        "x",
+        "1e308",
+        "0",
+        "2",
+    ]
     pieces += [" if ", " else ", " and ", "lag(", "integrate(", "vec3(", "length(", "max(", "==", "floor(", "noise("]
     answered = 0
     for _ in range(1500):

@@ -56,7 +56,9 @@ def test_comments_make_parameters(graph):
 @pytest.mark.parametrize(("time", "size"), [("time", "uResolution"), ("u_time", "u_resolution"), ("uTime", "")])
 def test_the_usual_uniforms_need_no_setting(graph, time, size):
     declared = f"uniform vec2 {size};" if size else ""
-    code = f"uniform float {time}; {declared} out vec4 c; void main() {{ c = vec4({size or 'uResolution'}, {time}, 1); }}"
+    code = (
+        f"uniform float {time}; {declared} out vec4 c; void main() {{ c = vec4({size or 'uResolution'}, {time}, 1); }}"
+    )
     cooking = engine(chain(graph, code))
     assert cooking.render(30)[0, 0].tolist() == [8, 4, 0.5, 1]
     assert cooking.notices() == {}
@@ -231,7 +233,9 @@ def test_extend_and_filter_hold_when_fused(extend, filter):
     assert psnr(render(graph), render(graph, fuse=False)) > 50
 
 
-@pytest.mark.parametrize(("extend", "mode"), [("hold", "edge"), ("zero", "constant"), ("repeat", "wrap"), ("mirror", "symmetric")])
+@pytest.mark.parametrize(
+    ("extend", "mode"), [("hold", "edge"), ("zero", "constant"), ("repeat", "wrap"), ("mirror", "symmetric")]
+)
 def test_extend_matches_numpy(graph, extend, mode):
     chain(graph, SMOOTH, "vec2 warp(vec2 uv) { return uv - 3.0 / uResolution; }", extend=extend)
     expected = np.pad(render(graph, node="glsl1"), ((0, 3), (3, 0), (0, 0)), mode)[3:, :-3]
@@ -241,7 +245,12 @@ def test_extend_matches_numpy(graph, extend, mode):
 
 @pytest.mark.parametrize("format", ["rgba8", "rgba16f", "rgba32f", "rg16f", "r8"])
 def test_a_stated_format_clamps_and_rounds_when_fused(graph, format):
-    chain(graph, "vec4 source(vec2 uv) { return vec4(uv * 1.7003 - 0.2, 0.30001, 1.0); }", "vec4 recolor(vec4 c) { return c * 100.0; }", format="rgba32f")
+    chain(
+        graph,
+        "vec4 source(vec2 uv) { return vec4(uv * 1.7003 - 0.2, 0.30001, 1.0); }",
+        "vec4 recolor(vec4 c) { return c * 100.0; }",
+        format="rgba32f",
+    )
     graph.configure("glsl1", format=format)
     np.testing.assert_allclose(render(graph), render(graph, fuse=False), atol=0.1 if format.endswith("16f") else 1e-4)
     assert (render(graph)[..., 0].max() == 100) == format.endswith("8")

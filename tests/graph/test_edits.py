@@ -24,7 +24,10 @@ def test_renaming_rewrites_what_refers_to_it_and_nothing_else(graph):
     assert graph["middle"].table["inputs"] == ["my source"]
     assert graph["soft"].params["radius"] == "=nodes['my source'].v  *  0"
     assert graph["my source"].params["v"] == "=gain * 2"
-    assert (list(graph.nodes), list(graph.data["controls"])) == (["my source", "middle", "soft", "out"], ["my source.v"])
+    assert (list(graph.nodes), list(graph.data["controls"])) == (
+        ["my source", "middle", "soft", "out"],
+        ["my source.v"],
+    )
 
 
 def test_a_refused_edit_changes_nothing(graph):
@@ -78,7 +81,11 @@ def test_a_port_that_takes_many(graph):
 def test_grouping_makes_ports_and_ungrouping_takes_them_away(graph):
     before = graph.to_dict()
     group = components.group(graph, ["middle"])
-    assert [(name, node.op) for name, node in group.children.items()] == [("in1", "in"), ("middle", "glsl"), ("out1", "out")]
+    assert [(name, node.op) for name, node in group.children.items()] == [
+        ("in1", "in"),
+        ("middle", "glsl"),
+        ("out1", "out"),
+    ]
     assert (group.table["inputs"], graph["soft"].table["inputs"]) == (["source"], ["group1"])
     components.ungroup(graph, group)
     assert graph.to_dict() == before

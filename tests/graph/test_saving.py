@@ -85,10 +85,7 @@ def test_an_untouched_file_is_saved_as_it_was(file):
 def test_only_what_changed_is_rewritten(file, change, old, new):
     graph = ng.load(file)
     change(graph)
-    if "radius = 0.1  # just so\n" == old:  # An emptied table goes, header and all.
-        assert "radius" not in saved(graph) and "# Soft, please." in saved(graph)
-    else:
-        assert saved(graph) == HAND_WRITTEN.replace(old, new)
+    assert saved(graph) == HAND_WRITTEN.replace(old, new)
 
 
 def test_comments_follow_nodes_that_are_renamed_and_grouped(file):
@@ -97,7 +94,9 @@ def test_comments_follow_nodes_that_are_renamed_and_grouped(file):
     components.group(graph, ["so ft", "source"])
     text = saved(graph)
     assert '# Soft, please.\n[nodes.group1.nodes."so ft"]' in text
-    assert all(comment in text for comment in ("# The picture.", "# Tried 0.2", "# just so", "# from above", "# The end."))
+    assert all(
+        comment in text for comment in ("# The picture.", "# Tried 0.2", "# just so", "# from above", "# The end.")
+    )
 
 
 def test_windows_line_ends_and_a_byte_order_mark(file):

@@ -64,7 +64,9 @@ def test_two_instances_keep_their_own_values_and_state(specimen):
 
 def test_packing_repeats_and_unpacking_loses_nothing(specimen, tmp_path):
     main, *others = storage.unpack(ng.load(specimen), tmp_path / "again")
-    assert {path.relative_to(main.parent).as_posix(): path.read_text() for path in others} == dict(list(FILES.items())[1:])
+    assert {path.relative_to(main.parent).as_posix(): path.read_text() for path in others} == dict(
+        list(FILES.items())[1:]
+    )
     storage.pack(ng.load(main), tmp_path / "y.specimen")
     assert (tmp_path / "y.specimen").read_bytes() == specimen.read_bytes()
 
@@ -165,7 +167,12 @@ def test_a_specimen_can_be_saved_as_text(specimen, tmp_path):
 
 
 def test_a_component_that_contains_itself_is_named(source, tmp_path):
-    (source / "parts/part.toml").write_text(FILES["main.toml"].replace("parts/part.toml", "../main.toml").replace("step", "by").replace("params.by", "params.step"))
+    (source / "parts/part.toml").write_text(
+        FILES["main.toml"]
+        .replace("parts/part.toml", "../main.toml")
+        .replace("step", "by")
+        .replace("params.by", "params.step")
+    )
     for action in (render, lambda graph: storage.pack(graph, tmp_path / "x.specimen")):
         with pytest.raises(ng.GraphError, match=r"\.toml' contains itself"):
             action(ng.load(source / "main.toml"))
