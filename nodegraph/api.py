@@ -13,7 +13,7 @@ from inspect import cleandoc
 from types import ModuleType
 from typing import Any
 
-from . import limits
+from . import limits, media
 from .cook.build import Build, library_shader
 from .cook.content import by_content
 from .cook.shading import shade, shader_interface
@@ -63,6 +63,7 @@ __all__ = [
     "fn",
     "library_shader",
     "limits",
+    "media",
     "notify",
     "operator",
     "parse_shader",

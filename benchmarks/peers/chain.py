@@ -27,8 +27,8 @@ def effects() -> list[str]:
     return shaders
 
 
-def gstreamer(frames: int, sink: str) -> list[str]:
-    """The command line, as far as 4:2:0 frames in memory, and then `sink`."""
+def gstreamer(frames: int, sink: str, yuv: bool = True) -> list[str]:
+    """The command line, as far as 4:2:0 (or else RGBA) frames in memory, and then `sink`."""
     words = f"gst-launch-1.0 -q gltestsrc pattern=black num-buffers={frames} !".split()
     words.append(f"video/x-raw(memory:GLMemory),width={WIDTH},height={HEIGHT},framerate=60/1")
     for effect in effects():
@@ -37,7 +37,7 @@ def gstreamer(frames: int, sink: str) -> list[str]:
             f"{effect}void main() {{ color = effect(tex, v_texcoord, time); }}"
         )
         words += ["!", "glshader", f'vertex="{VERTEX}"', f'fragment="{shader}"']
-    tail = "! glcolorconvert ! video/x-raw(memory:GLMemory),format=I420 ! gldownload ! video/x-raw ! queue !"
+    tail = "! glcolorconvert ! video/x-raw(memory:GLMemory),format=I420" * yuv + " ! gldownload ! video/x-raw ! queue !"
     return words + tail.split() + sink.split()
 
 

@@ -12,7 +12,7 @@ from .palettes import PALETTES, from_hex
 
 _WIDTHS = {"float": 1, "int": 1, "bool": 1, "pulse": 1, "menu": 1, "vec2": 2, "vec3": 3, "vec4": 4, "color": 4}
 _BLANKS: dict[str, Any] = {
-    "bool": False, "pulse": False, "color": (0, 0, 0, 1), "text": "", "file": "", "node": "", 
+    "bool": False, "pulse": False, "color": (0, 0, 0, 1), "text": "", "file": "", "node": "",
     "palette": "mono", "data": (),
 }  # fmt: skip
 # Operators also have `node`, which names another node, and `data`, any lists and tables that they check themselves.

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nodegraph.api import Asset, Build, Data, Image, Number, Param, Read, operator
+from nodegraph.api import Asset, Build, Data, Image, Number, Param, Read, media, operator
 
 
 @operator(
@@ -15,13 +15,11 @@ from nodegraph.api import Asset, Build, Data, Image, Number, Param, Read, operat
 )
 def image(node: Build) -> Image:
     """A picture from its `file`, upright and in sRGB: PNG, JPEG, WebP, TIFF, EXR, HDR and more, at full depth."""
-    from nodegraph.media.stills import is_deep
-
     if node.file_name() is None:
         node.notice("it has no file, so it shows a test card")
         return node.draw("parts/test_card.glsl")
     with node.file().open() as file:
-        format = "rgba32f" if is_deep(file) else "rgba8"
+        format = "rgba32f" if media.stills.is_deep(file) else "rgba8"
     pixels, is_straight = node.call(_decode, node.file(), returns=(Data(), Number()))
     stored = node.upload(pixels, format)
     multiplies = is_straight * (node.constant("alpha") == "color")
@@ -34,8 +32,6 @@ def image(node: Build) -> Image:
 
 
 def _decode(asset: Asset) -> tuple[Any, float]:
-    from nodegraph.media.stills import read_still
-
     with asset.open() as file:
-        still = read_still(file, asset.name)
+        still = media.stills.read_still(file, asset.name)
     return still.pixels, float(not still.premultiplied)
