@@ -12,10 +12,11 @@ from typing import Annotated
 import typer
 
 from ..errors import Error
-from . import describe, files, render
+from . import describe, editing, files, render
 from .terminal import say
 
 COMMANDS: list[Callable[..., None]] = [
+    editing.edit,
     render.render,
     files.pack,
     files.unpack,

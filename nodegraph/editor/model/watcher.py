@@ -1,0 +1,123 @@
+"""Noticing that another program has saved a file, and lending a node's code to the user's own editor."""
+
+import os
+import queue
+import re
+import shlex
+import subprocess
+import tempfile
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...errors import Error, MachineError
+from ...graph.files import Asset, explained
+from ...graph.node import Node
+
+# The desktop runs some kinds of file rather than showing them, and a graph may name any file as its code.
+SAFE_TO_OPEN = (".glsl", ".frag", ".vert", ".comp", ".fs", ".vs", ".field", ".toml", ".txt")
+
+
+class Watcher:
+    """It watches folders, since many editors save by putting a new file in the old one's place."""
+
+    def __init__(self) -> None:
+        self._folders: set[Path] = set()
+        self._stop = threading.Event()
+        self._thread: threading.Thread | None = None
+        self._changed: queue.SimpleQueue[Path] = queue.SimpleQueue()
+
+    def watch(self, folders: Iterable[Path]) -> None:
+        if (wanted := set(filter(Path.is_dir, folders))) != self._folders:
+            self._stop.set()
+            self._folders, self._stop = wanted, threading.Event()
+            self._thread = threading.Thread(target=self._run, args=(wanted, self._stop), daemon=True)
+            self._thread.start()
+
+    def changed(self) -> set[Path]:
+        return {self._changed.get() for _ in range(self._changed.qsize())}
+
+    def close(self) -> None:
+        self._stop.set()
+        if self._thread:
+            self._thread.join()
+
+    def _run(self, folders: set[Path], stop: threading.Event) -> None:
+        import watchfiles
+
+        with suppress(OSError):
+            options = {"watch_filter": None, "stop_event": stop, "recursive": False, "ignore_permission_denied": True}
+            for changes in watchfiles.watch(*folders, **options) if folders else ():  # type: ignore[arg-type]
+                for _, path in changes:
+                    self._changed.put(Path(path))
+
+
+@dataclass
+class Code:
+    """A node's code, or one part of it where it has several."""
+
+    node: Node
+    part: str = ""
+
+    def read(self) -> str:
+        code = self.node.code
+        return (code.get(self.part) if isinstance(code, dict) else code) or ""
+
+    def write(self, text: str, merge: object = None) -> None:
+        code = self.node.code
+        with self.node.graph.edit("Edit code", merge):
+            self.node.graph.configure(self.node, code=code | {self.part: text} if isinstance(code, dict) else text)
+
+
+class Loans:
+    """Code that lives in the graph, written to files for an outside editor. Each side follows the other."""
+
+    def __init__(self) -> None:
+        self._home = tempfile.TemporaryDirectory(prefix="nodegraph-")
+        self.folder = Path(self._home.name).resolve()
+        self._lent: dict[Path, tuple[Code, str]] = {}
+
+    @property
+    def lent(self) -> set[Path]:
+        return set(self._lent)
+
+    def lend(self, code: Code) -> Path:
+        stem = re.sub(r"\W", "_", " ".join(filter(None, [code.node.name, code.part, f"{code.node.id:x}"[:4]])))
+        path = self.folder / f"{stem}.{code.node.operator.language}"
+        with explained(path, "write"):
+            path.write_text(code.read(), encoding="utf-8")
+        self._lent[path] = code, code.read()
+        return path
+
+    def take_back(self, changed: set[Path]) -> None:
+        for path in changed & self._lent.keys():
+            code, lent = self._lent[path]
+            if code.node.exists and path.is_file() and (text := Asset.at(path).text) != lent:
+                self._lent[path] = code, text
+                code.write(text)
+
+    def follow_graph(self) -> None:
+        """After an undo, or an edit in the panel."""
+        for path, (code, lent) in self._lent.items():
+            with suppress(Error), explained(path, "write"):
+                if code.node.exists and (text := code.read()) != lent:
+                    self._lent[path] = code, text
+                    path.write_text(text, encoding="utf-8")
+
+    def close(self) -> None:
+        self._home.cleanup()
+
+
+def open_outside(path: Path) -> None:
+    """In the program that $VISUAL names, or else the one that the desktop chooses."""
+    import typer
+
+    try:
+        if program := os.environ.get("VISUAL"):
+            subprocess.Popen([*shlex.split(program, posix=os.name == "posix"), str(path)], start_new_session=True)
+        elif path.suffix.lower() not in SAFE_TO_OPEN or typer.launch(str(path)):
+            raise MachineError(f"no program is known for '{path}'; name your editor in the environment variable VISUAL")
+    except OSError as error:
+        raise MachineError(f"cannot run '{program}': {error.strerror}") from None

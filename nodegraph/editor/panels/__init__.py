@@ -1,0 +1,10 @@
+"""The tabs under the viewer. To add one, write a `Panel` and name it here."""
+
+from .code import CodePanel
+from .costs import CostsPanel
+from .exposed import ExposedPanel
+from .panel import Panel
+from .parameters import ParametersPanel
+from .settings import SettingsPanel
+
+PANELS: tuple[type[Panel], ...] = (ParametersPanel, CodePanel, ExposedPanel, SettingsPanel, CostsPanel)

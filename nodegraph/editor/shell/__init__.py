@@ -1,0 +1,1 @@
+"""The parts of the window around the canvas, and how they are laid out."""

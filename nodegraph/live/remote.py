@@ -1,0 +1,157 @@
+"""A `Player` in another process, kept in step with a graph here, and started again if it crashes or hangs.
+
+Passes are fused and the driver runs them later, so the heartbeat of a player that has failed cannot say which node
+was at fault. The next one therefore begins by cooking each node alone, and the node that stops it is held back.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from ..cook.process import EngineProcess, Line
+from ..errors import Error, GraphError
+from ..graph.document import Change
+from ..graph.graph import RELOAD, Graph
+from ..graph.node import Node
+from .player import Player
+from .probes import Probe
+from .report import Health, Report, Status
+
+PATIENCE_SECONDS = 6.0  # For one stage, or one compile.
+MOST_FAILURES = 3  # In a row, with no node to blame.
+
+
+class RemotePlayer:
+    def __init__(self, graph: Graph, serve: Callable[[Line], None] = Player.serve) -> None:
+        self.patience = PATIENCE_SECONDS
+        self.graph, self._serve = graph, serve
+        self.process = EngineProcess(serve)
+        self.results: dict[str, Any] = {}  # The latest from each probe.
+        self.fresh: dict[str, Any] = {}  # Those of them that came with the last poll.
+        self.news: list[str] = []  # For the user; whoever shows them takes them out.
+        self._probes: dict[str, Probe] = {}
+        self._changes: list[Change] = []
+        self._files_sent: object = None
+        self._serial = 0  # Tells reports on this graph from late ones on the last.
+        graph.listeners.append(self._note)
+        self.open(graph)
+
+    def open(self, graph: Graph) -> None:
+        """Play another graph, from its start."""
+        self.graph.listeners.remove(self._note)
+        graph.listeners.append(self._note)
+        self.graph, self.status, self.health = graph, Status(), Health()
+        self.results.clear()
+        self._probes.clear()
+        self.held: dict[int, str] = {}  # Nodes that are kept from cooking, and why.
+        self._failures = 0
+        self._begin(new_process=self.process.silent_seconds > 0.5 or not self.process.is_alive)
+
+    def restart(self) -> None:
+        """A new process, with nothing held back."""
+        self.held, self._failures = {}, 0
+        self._begin(new_process=True)
+
+    def close(self) -> None:
+        self.process.stop()
+
+    def call(self, function: Callable[..., object], *arguments: Any) -> None:
+        """Run `function(player, *arguments)` there, after every edit made so far. It must be importable by name."""
+        self.flush()
+        self.process.send((function, arguments))
+
+    def watch(self, key: str, probe: Probe | None) -> None:
+        """Have a probe's findings put in `results[key]` from now on. It is cheap to say the same on every frame."""
+        if self._probes.get(key) != probe:
+            self.call(Player.watch, key, probe)
+            if probe is None:
+                del self._probes[key]
+                self.results.pop(key, None)
+            else:
+                self._probes[key] = probe
+
+    def flush(self) -> None:
+        """Send the edits made since the last time, together, so that no half-made edit is ever cooked."""
+        files = self.graph.files
+        if self._files_sent != (now := (files.folder, len(files.embedded))):
+            self._files_sent = now
+            self.process.send((Player.relocate, (files, self.graph.path)))
+        if self._changes:
+            changes, self._changes = self._changes, []
+            self.process.send((Player.apply, (changes, {id: self._is_bypassed(id) for id in self._released})))
+            self._released.clear()
+
+    def poll(self) -> bool:
+        """Take in what has come, and see to a failure. Says whether anything is new."""
+        self.flush()
+        self.fresh = {}
+        report: Report | None = self.process.receive()
+        if report is None:
+            return self._recover()
+        if report.serial in (0, self._serial):  # 0: there is no driver, and so no player.
+            self.is_ready, self._careful, self.status = True, False, report.status
+            self.fresh = {key: found for key, found in report.findings.items() if key in self._probes}
+            self.results.update(self.fresh)
+            self.news += report.news
+            if report.health:
+                self.health = self._with_held(report.health)
+            self._take_edits(report.edits)
+        return True
+
+    def _take_edits(self, edits: list[tuple[int, str, Any]]) -> None:
+        """A run of moves of the same controls is one undo step."""
+        with self.graph.edit("Controller", merge=frozenset(edit[:2] for edit in edits)):
+            for id, name, value in edits:
+                with suppress(Error):
+                    self.graph.set(Node(self.graph, id), name, value)
+
+    def _note(self, change: Change) -> None:
+        self._changes.append(change)
+        for id in list(self.held):
+            keys = self.graph.paths.get(id, ("",))
+            is_its_own = change.path[: len(keys)] == keys and change.path[len(keys) :] not in (
+                (),
+                ("pos",),
+                ("comment",),
+            )
+            if is_its_own or change == RELOAD:
+                del self.held[id]
+                self._released.add(id)
+
+    def _is_bypassed(self, id: int) -> bool:
+        return id in self.graph.paths and bool(Node(self.graph, id).table.get("bypass"))
+
+    def _with_held(self, health: Health) -> Health:
+        held = {Node(self.graph, id).path: GraphError(why) for id, why in self.held.items() if id in self.graph.paths}
+        return health.with_errors(held)
+
+    def _begin(self, new_process: bool, careful: bool = False) -> None:
+        if new_process:
+            self.process.stop()
+            self.process = EngineProcess(self._serve)
+        self.is_ready, self._careful, self._serial = False, careful, self._serial + 1
+        self._changes, self._released = [], set[int]()
+        self._files_sent = self.graph.files.folder, len(self.graph.files.embedded)
+        self.process.send((Player.open, (self.graph, self._serial, self.status, set(self.held), self._probes, careful)))
+
+    def _recover(self) -> bool:
+        is_stuck = self.process.silent_seconds > self.patience
+        if (self.process.is_alive and not is_stuck) or self._failures > MOST_FAILURES:
+            return False
+        what = f"ran for over {self.patience:g} seconds" if is_stuck else "crashed the engine"
+        self._failures += 1
+        culprit = self.graph.nearest(self.process.busy_with)
+        if culprit.parent and culprit.id not in self.held and (self._careful or self._failures > 1):
+            self.held[culprit.id], self._failures = f"it {what}, and is held back until it is changed", 0
+            self.health = self._with_held(self.health)
+            self.news.append(f"'{culprit.path}' {what}. The engine has been started again without it.")
+            self._begin(new_process=True)
+        elif self._failures > MOST_FAILURES:
+            self.process.stop()
+            self.status = replace(self.status, playing=False)
+            self.news.append("The engine keeps failing, and has been stopped. You can still save, or restart it.")
+        else:
+            self.news.append(f"The engine {'hung' if is_stuck else 'crashed'} and is being started again.")
+            self._begin(new_process=True, careful=True)
+        return True

@@ -1,0 +1,82 @@
+"""Makes a player's reports: it reads the probes, examines the graph's health, and leaves out what has not changed."""
+
+import time
+from collections import deque
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from .probes import NOTHING_NEW, Probe
+from .report import Health, Report, Status, around
+
+if TYPE_CHECKING:
+    from .player import Player
+
+ROUTINE_SECONDS = 0.1  # Between reports that have only the frame number to tell.
+HEALTH_SECONDS = 0.5  # Between examinations, while playing and untouched.
+
+
+class Reporter:
+    def __init__(self, player: "Player", serial: int) -> None:
+        self.player, self._serial = player, serial
+        self.probes: dict[str, tuple[Probe, dict[Any, Any]]] = {}
+        self.health = Health()
+        self._status: Status | None = None
+        self._cooked_at: deque[float] = deque(maxlen=120)
+        self._reported_at = self._examined_at = 0.0
+        self._plans = 0
+        self._examined: object = None
+
+    def watch(self, key: str, probe: Probe | None) -> None:
+        _, memory = self.probes.pop(key, (None, {}))
+        if probe:
+            self.probes[key] = probe, memory
+
+    def count_frame(self) -> None:
+        self._cooked_at.append(time.monotonic())
+
+    def examine_soon(self) -> None:
+        self._examined_at = 0
+
+    def report(self) -> Report | None:
+        player, now, health = self.player, time.monotonic(), None
+        # Thumbnails go last, so that they are not charged for cooking what the viewer wants anyway.
+        probes = sorted(self.probes.items(), key=lambda each: (each[1][0].is_last, each[0]))
+        read = {key: player.attempt(probe.read, player, memory) for key, (probe, memory) in probes}
+        findings = {key: found for key, found in read.items() if found is not NOTHING_NEW}
+        if not player.clock.playing or now > self._examined_at + HEALTH_SECONDS:
+            self._examined_at = now
+            health = self.health if player.attempt(self._examine) is True else None
+        before, status = self._status, self._read_status(now)
+        is_routine = before and replace(before, frame=status.frame, fps=status.fps) == status and status.playing
+        is_quiet = status == before or (is_routine and now < self._reported_at + ROUTINE_SECONDS)
+        if is_quiet and not (findings or health or player.edits or player.news):
+            return None
+        report = Report(self._serial, status, health, findings, player.edits, player.news)
+        self._status, self._reported_at, player.edits, player.news = status, now, [], []
+        return report
+
+    def _read_status(self, now: float) -> Status:
+        player, times = self.player, self._cooked_at
+        while len(times) > 2 * player.clock.playing and times[0] < now - player.clock.playing:
+            times.popleft()
+        fps = (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 and times[-1] > times[0] else 0
+        plans = player.engine.session.plans
+        return Status(player.frame, player.clock.playing, player.clock.rate, fps, player.device.compiles, plans)
+
+    def _examine(self) -> bool:
+        """Says whether the health has changed."""
+        engine, animated = self.player.engine, self.health.animated
+        errors = engine.errors()
+        if self._plans != engine.session.plans:
+            engine.prepare()
+            self._plans, errors = engine.session.plans, engine.errors()
+            animated = frozenset(each for path in engine.animated() for each in (path, *around(path)))
+        notices = {path: "\n".join(texts) for path, texts in engine.notices().items()}
+        notices = {outer: f"{path}: {text}" for path, text in notices.items() for outer in around(path)} | notices
+        files = frozenset(self.player.graph.files.paths())
+        before, self._examined = self._examined, ({p: str(e) for p, e in errors.items()}, notices, animated, files)
+        if before == self._examined:
+            return False
+        self.health = Health({}, notices, animated, files).with_errors(errors)
+        self.player.look_again()  # Probes that tell of errors have read the old ones.
+        return True
