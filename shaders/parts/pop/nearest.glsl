@@ -1,0 +1,156 @@
+// The K nearest points within the radius, in order, ties by index. The answer does not depend on the order in
+// which candidates come, so it repeats although atomics place them.
+#include "parts/pop/grid.glsl"
+uniform usamplerBuffer sorted;  // Each point's position and index, bucket by bucket.
+uniform usamplerBuffer starts;  // Where each bucket starts in `sorted`.
+uniform usamplerBuffer boxes;   // Bounds of every 8 sorted points, then of every 32, 128 and so on.
+uniform int leaves;             // The room for the first of those levels: a power of two.
+uniform bool include_self;
+
+const uint NONE = 0xffffffffu;
+const int RUNS = 9;
+const int FEW = 400;  // Up to this many candidates, trying them all is quicker than pruning.
+
+vec3 here;
+uint self;
+// Squared distances as bits, which sort as the numbers do. Constant indices keep all four arrays in registers.
+uint distances[K], nearest[K];
+// Runs of sorted points that wait to be tried, laid end to end so that threads with unlike runs stay in step.
+int run_ends[RUNS], run_shifts[RUNS];
+
+// Through a float's exponent, which is quicker than findMSB where that is emulated.
+int highest_bit(uint bits) { return (floatBitsToInt(float(bits)) >> 23) - 127; }
+int lowest_bit(uint bits) { return highest_bit(bits & -bits); }
+
+uint squared(vec3 v) {
+    precise float sum = v.x * v.x + v.y * v.y + v.z * v.z;
+    return floatBitsToUint(sum);
+}
+
+// The squared distance and the index of a sorted point.
+uvec2 measure(int place) {
+    uvec4 other = texelFetch(sorted, place);
+    uint distance = squared(uintBitsToFloat(other.xyz) - here);
+    return uvec2(other.w == self && !include_self ? NONE : distance, other.w);
+}
+
+bool beats(uvec2 other, int k) { return other.x < distances[k] || (other.x == distances[k] && other.y < nearest[k]); }
+
+void keep(uvec2 other) {
+    for (int k = K - 1; k >= 0; k--) {
+        int previous = max(k - 1, 0);
+        bool inside = beats(other, k), earlier = k > 0 && beats(other, previous);
+        distances[k] = earlier ? distances[previous] : inside ? other.x : distances[k];
+        nearest[k] = earlier ? nearest[previous] : inside ? other.y : nearest[k];
+    }
+}
+
+void clear_queue() {
+    for (int run = 0; run < RUNS; run++) run_ends[run] = 0;
+}
+
+void queue(int first, int end) {
+    for (int run = RUNS - 1; run > 0; run--) {
+        run_ends[run] = run_ends[run - 1];
+        run_shifts[run] = run_shifts[run - 1];
+    }
+    run_shifts[0] = first - run_ends[0];
+    run_ends[0] += end - first;
+}
+
+uvec2 queued(int number) {
+    int shift = run_shifts[0];
+    for (int run = 1; run < RUNS; run++) shift = number < run_ends[run] ? run_shifts[run] : shift;
+    return measure(number + shift);
+}
+
+// Keeping a point costs far more than measuring it, so 32 are measured before any is kept.
+void try_queue() {
+    for (int first = 0; first < run_ends[0]; first += 32) {
+        int count = min(run_ends[0] - first, 32);
+        uint better = 0u;
+        for (int group = 0; group < count; group += 4) {
+            for (int k = 0; k < 4; k++) {
+                better |= uint(queued(first + min(group + k, count - 1)).x <= distances[K - 1]) << (group + k);
+            }
+        }
+        for (better &= NONE >> (32 - count); better != 0u; better &= better - 1u) keep(queued(first + lowest_bit(better)));
+    }
+    clear_queue();
+}
+
+int start_of(int bucket) { return int(texelFetch(starts, bucket).x); }
+
+// The first and last buckets of one of the nine rows that could still hold a better neighbour; or (1, 0).
+ivec2 row_buckets(ivec3 at, ivec2 row, int which, out bool wraps) {
+    ivec2 side = (ivec2(0x8949, 0x2895) >> 2 * which & 3) - 1;  // Two bits a row: its own, the sides, the corners.
+    ivec2 within = at.yz - row * reach;
+    vec2 gap = vec2(max(side, 0) * (reach - 1 - within) + max(-side, 0) * within);
+    float limit = min(sqrt(uintBitsToFloat(distances[K - 1])) * quanta + 0.01, float(reach));
+    float room = limit * limit - dot(gap, gap);
+    int half_width = int(sqrt(max(room, 0.0))) + 1;
+    ivec2 ends = ivec2(bucket_at(at.x - half_width, row + side), bucket_at(at.x + half_width, row + side));
+    wraps = room >= 0.0 && ends.y < ends.x;
+    return room < 0.0 ? ivec2(1, 0) : ends;
+}
+
+bool box_may_beat(int level, int place) {
+    int box = 2 * leaves - (2 * leaves >> level) + (place >> (3 + 2 * level));
+    uvec4 low = texelFetch(boxes, 2 * box), high = texelFetch(boxes, 2 * box + 1);
+    vec3 closest = clamp(here, uintBitsToFloat(low.xyz), uintBitsToFloat(high.xyz));
+    return beats(uvec2(squared(closest - here), low.w), K - 1);
+}
+
+// Start with no neighbours. In a crowd, the points beside this one in Z order bound how far off they can be.
+void begin(int place, int beside, int placed) {
+    for (int k = 0; k < K; k++) distances[k] = floatBitsToUint(min(radius * radius, 3e38));
+    for (int other = max(place - beside, 0); other < min(place + beside, placed); other++) {
+        uint distance = measure(other).x;
+        for (int k = K - 1; k > 0; k--) distances[k] = min(distances[k], max(distance, distances[k - 1]));
+        distances[0] = min(distances[0], distance);
+    }
+    for (int k = 0; k < K; k++) distances[k] = distances[K - 1], nearest[k] = NONE;
+    clear_queue();
+}
+
+// Fill `nearest` for the point at a place in `sorted`, which becomes `self`, at `here`.
+void search(int place) {
+    uvec4 point = texelFetch(sorted, place);
+    here = uintBitsToFloat(point.xyz);
+    self = point.w;
+    ivec3 at = steps(here);
+    ivec2 row = row_of(at);
+    int own = bucket_at(at.x, row), placed = start_of(buckets);
+    begin(place, start_of(own + 1) - start_of(own) > CROWD ? K + 8 : 0, placed);
+
+    bool crowded = false, wraps;
+    for (int which = 0; which < 9; which++) {
+        ivec2 ends = row_buckets(at, row, which, wraps);
+        queue(start_of(ends.x), start_of(ends.y + 1));
+        crowded = crowded || wraps;
+    }
+    crowded = place < placed && (crowded || run_ends[0] > FEW);
+    if (crowded || place >= placed) clear_queue();
+
+    // A crowd's rows are walked through the boxes instead. A row that runs off the table's end takes two turns.
+    int turn = crowded ? 0 : 18, end = place, level = 0, top = 0;
+    do {
+        try_queue();
+        while (place >= end && turn < 18) {
+            ivec2 ends = row_buckets(at, row, turn >> 1, wraps);
+            bool second = (turn & 1) == 1;
+            if (second && !wraps && ends.x >= buckets / 2) ends = ivec2(1, 0);
+            if (wraps) ends = second ? ivec2(0, ends.y) : ivec2(ends.x, buckets - 1);
+            place = start_of(ends.x), end = start_of(ends.y + 1);
+            turn += wraps || second ? 1 : 2;
+            level = top = max(highest_bit(uint(end - place)) - 3, 0) >> 1;
+        }
+        for (int runs = 0; runs < 8 && place < end;) {
+            bool near = box_may_beat(level, place), descend = near && level > 0;
+            int next = (place | ((8 << 2 * level) - 1)) + 1;
+            if (near && level == 0) queue(place, min(next, end)), runs++;
+            place = descend ? place : next;
+            level = descend ? level - 1 : min((lowest_bit(uint(next)) - 3) >> 1, top);
+        }
+    } while (run_ends[0] > 0 || turn < 18);
+}
