@@ -51,6 +51,9 @@ class Companion:
 
 class Player:
     engine: "Engine"
+    clock: Clock
+    _is_wanted: bool  # A report may have something to tell.
+    _is_unreported: bool  # No report has been made since the last frame.
 
     def __init__(self, device: "Device", beat: Callable[[str], None] = lambda path: None) -> None:
         self.device, self._beat = device, beat
