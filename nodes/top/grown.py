@@ -7,6 +7,7 @@ import numpy as np
 
 from nodegraph.api import (
     Build,
+    Data,
     GraphError,
     Image,
     Number,
@@ -26,9 +27,6 @@ _CHANNEL = Param(
     "channel", "menu", help="What is read from the first input.", options=("luminance", "red", "green", "blue", "alpha")
 )
 _REGION = Port("region", help="Only where this is more than half white counts. Unwired, everywhere.")
-_ONE_CHANNEL = """#include "lib/color.glsl"
-uniform int channel;
-vec4 recolor(vec4 c) { return vec4(pick_channel(c, channel)); }"""
 
 
 def _pattern(name: str, *outputs: Port) -> Operator:
@@ -118,28 +116,32 @@ def _waves(width: float, height: float, beta: float, low: float, high: float, se
     return (noise / (noise.std() or 1)).astype(np.float32)
 
 
-def _plane(node: Build, port: int | str, channel: Any = 0) -> Image | None:
-    """One channel of an input at the node's size: a quarter of the bytes to read back."""
-    image = node.input(port)
-    return image and node.draw(_ONE_CHANNEL, [image], {"channel": channel}, format="r32f")
+def _plane(node: Build, image: Image | None, channel: Any = 0) -> Data:
+    """One channel of a picture, as an array of the node's size."""
+    width, height = _whole(node.size)
+    uniforms, size = {"channel": channel, "width": width}, (fn.ceil(width / 4), height)
+    packed = node.draw("parts/plane.glsl", [Read(image, "nearest")], uniforms, size=size, format="rgba32f")
+    return node.call(_unpacked, packed, width)
 
 
-def _ranked(node: Build, field: Image | None, region: Image | None, descending: bool) -> tuple[Read, Number]:
-    ranks, count = node.call(
-        _ranks, field or node.blank(), region, descending, returns=(Image(node.size, "r32f"), Number())
-    )
+def _unpacked(packed: np.ndarray, width: float) -> np.ndarray:
+    return packed.reshape(len(packed), -1)[:, : int(width)]
+
+
+def _ranked(node: Build, weight: Any, region: Any) -> tuple[Read, Number]:
+    field = _plane(node, node.input("image"), node.param("channel"))
+    ranks, count = node.call(_ranks, field, weight, region, returns=(Image(node.size, "r32f"), Number()))
     return Read(ranks, "nearest"), count
 
 
-def _ranks(field: np.ndarray, region: np.ndarray | None, descending: bool) -> tuple[np.ndarray, float]:
+def _ranks(field: np.ndarray, weight: Any, region: Any) -> tuple[np.ndarray, float]:
     """Each pixel's place in the order, from 0 to 1, or -1 outside the region; and how many are in it."""
-    inside = np.ones(field.shape[:2], bool) if region is None else region[..., 0] > 0.5
+    inside = np.broadcast_to(region > 0.5, field.shape)
     if not inside.any():
         notify("its region is empty, so it gives nothing")
-    values = field[..., 0][inside]
     ranks = np.full(inside.shape, -1, np.float32)
-    ranks[inside] = _places(-values if descending else values)
-    return ranks, float(len(values))
+    ranks[inside] = _places((field * weight)[inside])
+    return ranks, float(inside.sum())
 
 
 @by_content
@@ -165,10 +167,9 @@ def _places(values: np.ndarray) -> np.ndarray:
 )
 def coverage(node: Build) -> Image:
     """A white mask over a stated share of the picture, whatever the range of its values. Ties go in reading order."""
-    field, weight = _plane(node, "image", node.param("channel")), _plane(node, "weight")
-    if field and weight:
-        field = node.draw("vec4 blend(vec4 a, vec4 b) { return a * b; }", [field, weight], format="r32f")
-    return node.draw("parts/coverage.glsl", [_ranked(node, field, _plane(node, "region"), True)[0]], format="rgba16f")
+    weight, region = (_plane(node, node.input(port)) if node.input(port) else 1 for port in ("weight", "region"))
+    ranks, _ = _ranked(node, node.call(np.negative, weight), region)
+    return node.draw("parts/coverage.glsl", [ranks], format="rgba16f")
 
 
 @operator(
@@ -188,8 +189,9 @@ def coverage(node: Build) -> Image:
 )
 def rank(node: Build) -> Image:
     """Store in alpha the order in which pixels vanish, so that one cutoff can move a front across them."""
-    region = _plane(node, "region") or _plane(node, "image", _CHANNEL.options.index("alpha"))
-    ranks, count = _ranked(node, _plane(node, "image", node.param("channel")), region, False)
+    region = node.input("region")
+    seen = _plane(node, region) if region else _plane(node, node.input("image"), _CHANNEL.options.index("alpha"))
+    ranks, count = _ranked(node, 1, seen)
     return node.draw("parts/ladder.glsl", [ranks, node.input("color")], {"count": count})
 
 
@@ -207,13 +209,13 @@ def rank(node: Build) -> Image:
 )
 def distance(node: Build) -> Image:
     """The exact Euclidean distance to the nearest pixel of a mask. With an empty mask it is the frame's diagonal."""
-    mask = _plane(node, "mask", node.param("channel")) or node.blank()
+    mask = _plane(node, node.input(), node.param("channel"))
     arguments = (node.param(name) for name in ("threshold", "signed", "wrap", "unit"))
     return node.call(_distance, mask, *arguments, returns=Image(node.size, "r32f"))
 
 
-def _distance(image: np.ndarray, threshold: float, signed: float, wrap: float, in_pixels: float) -> np.ndarray:
-    mask = image[..., 0] > threshold
+def _distance(plane: np.ndarray, threshold: float, signed: float, wrap: float, in_pixels: float) -> np.ndarray:
+    mask = plane > threshold
     if not mask.any():
         notify("its mask is empty, so every distance is the frame's diagonal")
     pixels = _distance_to(mask, bool(wrap))

@@ -19,6 +19,9 @@ vec2 rotate(vec2 p, float angle) { return rotate(p, direction(angle)); }
 // atan() is undefined at the origin; this gives 0 there.
 float angle_of(vec2 p) { return atan(p.y, p == vec2(0.0) ? 1.0 : p.x); }
 
+// Positive when b lies to the left of a.
+float cross2(vec2 a, vec2 b) { return a.x * b.y - a.y * b.x; }
+
 // Rises from 0 to 1 and falls back, with period 2.
 float zigzag(float x) { return 1.0 - abs(mod(x, 2.0) - 1.0); }
 vec2 zigzag(vec2 x) { return 1.0 - abs(mod(x, 2.0) - 1.0); }

@@ -29,9 +29,9 @@ vec4 source(vec2 uv) {
     float width = abs(u) > 65536.0 ? 1.0 : abs((ends.y - ends.x) * span);
 
     float bands = max(palette_steps, 2.0), edge = round(u * bands), past = u * bands - edge;
-    float band_width = max(width * bands, 1e-5);
+    float band_width = max(width * bands, 1e-7);
     vec4 below = ink((edge - 0.5) / bands, 0.0), above = ink((edge + 0.5) / bands, 0.0);
-    vec4 banded = mix(below, above, clamp(past / band_width + 0.5, 0.0, 1.0));
+    vec4 banded = mix(below, above, clamp((past + 1e-7) / band_width + 0.5, 0.0, 1.0));
     float line = 1.0 - smoothstep(0.0, max(contour_width * band_width * diamond / pixel, 1e-5), abs(past));
     line *= float(any(greaterThanEqual(abs(above - below), vec4(0.5 / 255.0))));
     banded = mix(banded, vec4(contour_color.rgb, 1.0), palette_contour * contour_color.a * line);

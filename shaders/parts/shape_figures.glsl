@@ -71,7 +71,8 @@ vec2 heart(vec2 p) {
     if (copies) {
         float ahead = dot(ray, lobe - origin), room = radius * radius - dot(lobe - origin, lobe - origin);
         float to_lobe = (sqrt(ahead * ahead + room * dot(ray, ray)) - ahead) / room;
-        return vec2(ray.x + ray.y >= (1.0 - origin.y) * to_lobe ? to_lobe : (ray.x - ray.y) / origin.y, 1.0);
+        bool meets_lobe = ray.y >= 0.0 || ray.x + ray.y >= (1.0 - origin.y) * to_lobe;
+        return vec2(meets_lobe ? to_lobe : (ray.x - ray.y) / origin.y, 1.0);
     }
     float to_side = min(distance(q, vec2(0.0, 1.0)), distance(q, vec2(0.5 * max(q.x + q.y, 0.0))));
     float outward = q.x + q.y > 1.0 ? distance(q, lobe) - radius : q.y > q.x ? -to_side : to_side;

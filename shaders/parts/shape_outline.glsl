@@ -1,6 +1,6 @@
 // A drawn outline. Measuring to every segment at every pixel would be slow, and a baked distance rounds corners.
 // So a table holds the segment nearest to each place, and a pixel measures exactly to the four around it.
-#include "parts/shape_plane.glsl"
+#include "lib/space.glsl"
 
 // The table is even out to here, and beyond it squeezes the rest of the plane into its margin, keeping directions.
 const float EVEN_REACH = 1.25, EVEN_SHARE = 0.75;

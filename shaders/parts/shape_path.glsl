@@ -1,5 +1,6 @@
 // A drawn outline as a shape field's figure.
 #include "parts/shape_outline.glsl"
+#include "parts/shape_plane.glsl"
 
 uniform sampler2D table;
 uniform float inradius;

@@ -5,8 +5,6 @@ uniform float scale, pan_x, pan_y;
 uniform vec2 unturn;  // := (cos(rotation), -sin(rotation))
 uniform bool copies;  // The contours are the outline resized, and not curves parallel to it.
 
-float cross2(vec2 a, vec2 b) { return a.x * b.y - a.y * b.x; }
-
 vec2 figure_point(vec2 uv) {
     return rotate(2.0 * to_plane(uv, vec2(0.5), uResolution) - vec2(pan_x, pan_y), unturn) / scale;
 }

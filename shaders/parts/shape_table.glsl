@@ -3,7 +3,7 @@
 
 uniform sampler2D segments;  // A segment a texel; the second row is where it morphs to.
 uniform float morph;
-uniform bool morphs;
+uniform bool morphs, copies;
 
 vec4 source(vec2 uv) {
     vec2 p = copies ? direction(TAU * uv.x) : table_point(uv);

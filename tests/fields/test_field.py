@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 import pytest
-from fields.cooking import engine_for, render
+from fields.one_node import engine_for, render
 from nodegraph.nodes.top.field import presets
 
 import nodegraph as ng
