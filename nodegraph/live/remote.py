@@ -14,7 +14,7 @@ from ..errors import Error, GraphError
 from ..graph.document import Change
 from ..graph.graph import RELOAD, Graph
 from ..graph.node import Node
-from .player import Player
+from .player import Companion, Player
 from .probes import Probe
 from .report import Health, Report, Status
 
@@ -31,6 +31,7 @@ class RemotePlayer:
         self.fresh: dict[str, Any] = {}  # Those of them that came with the last poll.
         self.news: list[str] = []  # For the user; whoever shows them takes them out.
         self._probes: dict[str, Probe] = {}
+        self.companions: dict[str, tuple[Any, ...]] = {}
         self._changes: list[Change] = []
         self._files_sent: object = None
         self._serial = 0  # Tells reports on this graph from late ones on the last.
@@ -60,6 +61,13 @@ class RemotePlayer:
         """Run `function(player, *arguments)` there, after every edit made so far. It must be importable by name."""
         self.flush()
         self.process.send((function, arguments))
+
+    def attach(self, name: str, make: Callable[..., Companion] | None, *arguments: Any) -> None:
+        """As `Player.attach`, and again in each new process."""
+        self.companions.pop(name, None)
+        if make:
+            self.companions[name] = (make, *arguments)
+        self.call(Player.attach, name, make, *arguments)
 
     def watch(self, key: str, probe: Probe | None) -> None:
         """Have a probe's findings put in `results[key]` from now on. It is cheap to say the same on every frame."""
@@ -134,6 +142,8 @@ class RemotePlayer:
         self._changes, self._released = [], set[int]()
         self._files_sent = self.graph.files.folder, len(self.graph.files.embedded)
         self.process.send((Player.open, (self.graph, self._serial, self.status, set(self.held), self._probes, careful)))
+        for name, arguments in self.companions.items() if new_process else ():
+            self.call(Player.attach, name, *arguments)
 
     def _recover(self) -> bool:
         is_stuck = self.process.silent_seconds > self.patience

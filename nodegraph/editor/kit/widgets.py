@@ -22,10 +22,12 @@ def attend(item: int, attendant: Callable[[Pointer], object]) -> None:
     _attendants[item] = attendant
 
 
-def attendants() -> list[Callable[[Pointer], object]]:
-    for item in [item for item in _attendants if not dpg.does_item_exist(item)]:
-        del _attendants[item]
-    return list(_attendants.values())
+def attendants() -> Iterator[Callable[[Pointer], object]]:
+    for item in list(_attendants):  # One may delete the item of the next.
+        if dpg.does_item_exist(item):
+            yield _attendants[item]
+        else:
+            del _attendants[item]
 
 
 def typing() -> bool:

@@ -1,6 +1,7 @@
 """The one window: its frames, its input and its callbacks, all on one thread. It draws only when something happened."""
 
 import inspect
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -16,7 +17,8 @@ from . import native, theme
 SETTLING_FRAMES = 3  # Dear ImGui lays a new thing out over a few frames, and takes queued input a step a frame.
 TOOLTIP_SECONDS = 0.6
 SHORTEST_FRAME = 1 / 125
-_KEY_NAMES = {getattr(dpg, name): name.removeprefix("mvKey_") for name in dir(dpg) if name.startswith("mvKey_")}
+_NAMED_KEYS = filter(re.compile("mvKey_(?!Mod|[LR](Control|Shift|Alt|Win))").match, dir(dpg))
+_KEY_NAMES = {getattr(dpg, name): name.removeprefix("mvKey_") for name in _NAMED_KEYS}
 _KEY_NAMES |= {dpg.mvKey_Spacebar: "Space", dpg.mvKey_Back: "Backspace"}
 _KEY_NAMES |= {dpg.mvKey_Minus: "-", 602: "="}  # Dear ImGui's number for a key that Dear PyGui does not name.
 _KEY_NAMES |= {dpg.mvKey_Return: "Enter", dpg.mvKey_NumPadEnter: "Enter"}
@@ -98,6 +100,8 @@ class Window:
             self._tooltip_at = now + TOOLTIP_SECONDS
             self.wake()
         queue = [(callback, value) for callback, _, value, _ in dpg.get_callback_queue() or () if callback]
+        # A modifier or a mouse button that is held down repeats like any key, and is no news.
+        queue = [(callback, key) for callback, key in queue if callback != self._key_pressed or key in _KEY_NAMES]
         if queue:
             self.wake()
         return [_bound(*job) for job in queue]
@@ -108,8 +112,7 @@ class Window:
     def _key_pressed(self, key: int) -> None:
         # A slow frame may see a key go down and its modifier come up together.
         held = [name for name in ("ctrl", "alt", "shift") if getattr(self.pointer, name) or getattr(self._before, name)]
-        if key in _KEY_NAMES:
-            self.keys.append("+".join([*map(str.title, held), _KEY_NAMES[key]]))
+        self.keys.append("+".join([*map(str.title, held), _KEY_NAMES[key]]))
 
 
 def _bound(callback: Callable[..., object], value: Any) -> Callable[[], object]:
