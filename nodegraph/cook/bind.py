@@ -12,7 +12,7 @@ from ..errors import ExpressionError, unknown
 from ..graph.params import Param, read_palette
 from ..graph.references import enclosing, find_exposed, find_node
 from ..lang.expr import FUNCTIONS, Apply, Const, Expr, Name, apply, as_expr, fn
-from .stages import Channels, pick_number
+from .stages import Channels, Image, pick_number
 
 if TYPE_CHECKING:
     from .build import Build
@@ -255,6 +255,9 @@ def _sibling(owner: "Build", component: "Instance", path: tuple[str, ...]) -> Va
         return components((apply(".channel", signal, name),), tuple(parts))
     if instance.error and not instance.is_stand_in:
         raise ExpressionError(f"it reads '{instance.path}', which has an error: {instance.error.cause}")
+    if not param and name in ("width", "height", "aspect") and isinstance(signal, Image):
+        width, height = signal.size
+        return ({"width": width, "height": height, "aspect": width / height}[name],)
     if not param:
         raise ExpressionError(f"'{instance.path}' has an {unknown('parameter', name, instance.interface.by_name)}")
     return components(owner.lowering.build(instance).value(name), tuple(parts))

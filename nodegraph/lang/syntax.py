@@ -44,6 +44,34 @@ def dotted(path: tuple[str, ...]) -> str:
     return path[0] + "".join(f".{part}" if ok else f"[{part!r}]" for part, ok in zip(path[1:], plain[1:], strict=True))
 
 
+def written(tree: Expr) -> str:
+    """The text that `parse` reads back as this tree, for importers. Numbers are given to 15 digits."""
+    return "=" + ast.unparse(_unconvert(tree))
+
+
+def _unconvert(tree: Expr) -> ast.expr:
+    match tree:
+        case Name(path):
+            return ast.Name(dotted(path))
+        case Const(str(text)):
+            return ast.Constant(text)
+        case Const(number):
+            digits = ast.Name(f"{abs(number):.15g}")
+            return ast.UnaryOp(ast.USub(), digits) if number < 0 else digits
+    assert isinstance(tree, Apply)
+    args = [_unconvert(arg) for arg in tree.args]
+    match next((kind() for kind, function in _OPERATORS.items() if function == tree.function), None):
+        case ast.operator() as op:
+            return ast.BinOp(args[0], op, args[1])
+        case ast.cmpop() as op:
+            return ast.Compare(args[0], [op], args[1:])
+        case ast.boolop() as op:
+            return ast.BoolOp(op, args)
+        case ast.unaryop() as op:
+            return ast.UnaryOp(op, args[0])
+    return ast.IfExp(*args) if tree.function == "select" else ast.Call(ast.Name(tree.function), args, [])
+
+
 def names(text: str) -> list[tuple[str, ...]]:
     return [path for _, path in _names(_syntax(text)[1])]
 

@@ -1,9 +1,10 @@
 // Lay the first image on the second, by a Porter-Duff rule or a blend mode.
 // The modes from multiply on follow the W3C's Compositing and Blending: where only one layer covers, it shows as it is.
 #include "lib/color.glsl"
-uniform int mode;       // over {over, under, inside, outside, atop, xor, add, subtract, average, maximum, minimum, multiply, screen, overlay, darken, lighten, color_dodge, color_burn, hard_light, soft_light, difference, exclusion, divide, linear_burn, linear_light, hue, saturation, color, luminosity} How the layers join. Subtract and divide take the first from, or into, the second.
+uniform int mode;       // over {over, under, inside, outside, atop, xor, add, subtract, average, maximum, minimum, multiply, screen, overlay, darken, lighten, color_dodge, color_burn, hard_light, soft_light, difference, exclusion, divide, linear_burn, linear_light, hue, saturation, color, luminosity, negation, reflect, glow, brightest, dimmest} How the layers join. Subtract and divide take the first from, or into, the second.
 uniform float opacity;  // 1 [0, 1] Fades the first image's part in the result.
 uniform bool swap;      // false Lay the second on the first, and keep the first's size.
+uniform int values;     // color {color, data} With data, the modes work on the stored numbers, by TouchDesigner's rules: subtract is then the first less the second.
 
 float lum(vec3 c) { return dot(c, vec3(0.3, 0.59, 0.11)); }
 float lowest(vec3 c) { return min(c.r, min(c.g, c.b)); }
@@ -47,10 +48,33 @@ vec3 blended(vec3 s, vec3 b) {
     if (mode == 25) return with_lum(with_saturation_of(s, b), lum(b));
     if (mode == 26) return with_lum(with_saturation_of(b, s), lum(b));
     if (mode == 27) return with_lum(s, lum(b));
-    return with_lum(b, lum(s));
+    if (mode == 28) return with_lum(b, lum(s));
+    if (mode == 29) return 1.0 - abs(1.0 - s - b);
+    if (mode == 30) return min(b * b / max(1.0 - s, 1e-6), 1.0);
+    if (mode == 31) return min(s * s / max(1.0 - b, 1e-6), 1.0);
+    return (lum(s) >= lum(b)) == (mode == 32) ? s : b;
+}
+
+vec4 divided(vec4 a, vec4 b) { return clamp(a / mix(b, vec4(1e-30), equal(b, vec4(0.0))), -65504.0, 65504.0); }
+
+vec4 joined_data(vec4 a, vec4 b) {
+    if (mode == 6) return a + b;
+    if (mode == 7) return a - b;
+    if (mode == 11) return a * b;
+    if (mode == 12) return a + b - a * b;
+    if (mode == 16) return vec4(divided(a, 1.0 - b).rgb, 1.0);
+    if (mode == 20 || mode == 21 || mode == 29) return vec4(blended(a.rgb, b.rgb), 1.0);
+    if (mode == 22) return divided(a, b);
+    if (mode >= 32) return (lum(a.rgb) >= lum(b.rgb)) == (mode == 32) ? a : b;
+    vec3 laid = clamp(unpremultiply(b).rgb, 0.0, 1.0);
+    vec3 mixed = mode == 19 ? (1.0 - 2.0 * laid) * a.rgb * a.rgb + 2.0 * a.rgb * laid
+        : mode == 23 ? clamp(a.rgb + laid - 1.0, 0.0, 1.0)
+        : mode == 24 ? a.rgb + 2.0 * laid - 1.0 : blended(laid, a.rgb);
+    return vec4(mix(a.rgb, mixed, b.a), a.a);
 }
 
 vec4 joined(vec4 top, vec4 bottom) {
+    if (values == 1 && (mode == 6 || mode == 7 || mode > 10)) return joined_data(top, bottom);
     if (mode == 0) return over(top, bottom);
     if (mode == 1) return over(bottom, top);
     if (mode == 2) return top * bottom.a;
