@@ -225,6 +225,8 @@ class Editor:
         while window.dropped and not self.dialogs.title:
             self.attempt(files.drop, self, window.dropped.pop(0))
         self._catch_up()
+        if window.calm_frames > 2 and not (self._was_typing or window.pointer.down):
+            self.shell.release_focus()
         if self.shell.canvas in self.shell.shown:
             self.attempt(self.shell.canvas.read_input)
         self.engine.flush()

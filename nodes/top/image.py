@@ -8,6 +8,7 @@ from nodegraph.api import Asset, Build, Data, Image, Number, Param, Read, media,
 @operator(
     "image",
     category="source",
+    reads_file=True,
     params=[
         Param("alpha", "menu", help="With data, colour is not multiplied by alpha.", options=("color", "data")),
         Param("linear", "bool", False, "The file holds linear light, as a render's EXR does: encode it as sRGB."),

@@ -61,6 +61,7 @@ def read_cube(file: Asset) -> tuple[np.ndarray | float, ...]:
 @operator(
     "lut",
     category="colour",
+    reads_file=True,
     inputs=[Port("image", help="The picture to grade.")],
     params=[Param("amount", "float", 1, "Fades from the picture to its graded self.", range=(0, 1))],
 )

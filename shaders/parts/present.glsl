@@ -19,7 +19,7 @@ void main() {
     }
     c /= float(taps * taps);
     ivec2 cell = ivec2(gl_FragCoord.xy - corner + 65536.0) / 8;
-    float chequer = (cell.x + cell.y) % 2 == 0 ? 0.16 : 0.23;
+    float chequer = (cell.x + cell.y) % 2 == 0 ? 0.11 : 0.16;
     vec3 shown = channel < 0 ? c.rgb + chequer * (1.0 - clamp(c.a, 0.0, 1.0)) : vec3(c[channel]);
     bool inside = all(greaterThanEqual(at, vec2(0.0))) && all(lessThan(at, size));
     color = vec4(inside ? shown : surround, 1.0);

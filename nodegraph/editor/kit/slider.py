@@ -65,8 +65,9 @@ class Slider:
 
     def _draw(self) -> None:
         lit = self._grip is not None or dpg.is_item_hovered(self._face)
-        filled = round(self.scale.fraction(self._value) * self.width)
-        if not self._drawn.changed(filled, self._text, self._color, lit):
+        # The bar grows from zero, either way.
+        left, right = sorted(round(self.scale.fraction(value) * self.width) for value in (0, self._value))
+        if not self._drawn.changed(left, right, self._text, self._color, lit):
             return
         width, height, size = self.width, self.height, px(16)
         fill = theme.FILL if self._color == theme.TEXT else theme.mix(theme.RAISED, self._color, 0.18)
@@ -75,9 +76,9 @@ class Slider:
         with widgets.inside(self._face):
             face = theme.HOVER if lit else theme.RAISED
             dpg.draw_rectangle((0, 0), (width, height), fill=face, color=theme.CLEAR, rounding=px(4))
-            if filled:
+            if right > left:
                 fill = theme.mix(fill, theme.TEXT, 0.08 * lit)
-                dpg.draw_rectangle((0, 0), (filled, height), fill=fill, color=theme.CLEAR, rounding=px(4))
+                dpg.draw_rectangle((left, 0), (right, height), fill=fill, color=theme.CLEAR, rounding=px(4))
             text = theme.clipped(self._text, width - unit_width - px(14), size)
             dpg.draw_text((px(8), (height - size) // 2), text, size=size, color=self._color)
             dpg.draw_text((width - unit_width - px(8), (height - px(14)) // 2), unit, size=px(14), color=theme.MUTED)

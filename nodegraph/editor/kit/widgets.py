@@ -75,7 +75,7 @@ def tip(item: int, text: str) -> None:
     if text:
         with dpg.tooltip(item, delay=0.45) as tooltip:
             label(text, wrap=px(340))
-        dpg.bind_item_theme(tooltip, theme.style(WindowPadding=(10, 8), ItemSpacing=(0, 0)))
+        dpg.bind_item_theme(tooltip, theme.style(WindowPadding=(10, 8), ItemSpacing=(0, 0), WindowRounding=(5,)))
 
 
 def button(text: str, action: Action, help: str = "", *, primary: bool = False, **options: Any) -> int:
@@ -186,5 +186,5 @@ class Watch:
 
 
 def keep_focus(entry: int) -> None:
-    if not typing() and not dpg.is_mouse_button_down(dpg.mvMouseButton_Left):
+    if not dpg.is_item_active(entry) and not dpg.is_mouse_button_down(dpg.mvMouseButton_Left):
         dpg.focus_item(entry)

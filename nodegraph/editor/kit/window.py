@@ -53,6 +53,7 @@ class Window:
         self.dropped: list[Path] = []
         self.seconds = 0.0  # Since the frame before.
         self.frames = 0
+        self.calm_frames = 0  # Since the last with any input.
         self.presses = 0  # Of any mouse button: all that happens between two is one gesture.
         self._owed, self._drawn_at, self._tooltip_at = SETTLING_FRAMES, time.monotonic(), 0.0
         self.native = native.find()
@@ -91,18 +92,19 @@ class Window:
         dpg.render_dearpygui_frame()
         now = time.monotonic()
         self.seconds, self._drawn_at = min(now - self._drawn_at, 0.1), now
-        self.frames += 1
+        self.frames, self.calm_frames = self.frames + 1, self.calm_frames + 1
         self._owed -= 1
         self.keys, self.notches = [], 0
         self._before, self.pointer = self.pointer, _read_pointer()
         self.presses += self.pointer.pressed is not None
         if self.pointer != self._before:
-            self._tooltip_at = now + TOOLTIP_SECONDS
+            self._tooltip_at, self.calm_frames = now + TOOLTIP_SECONDS, 0
             self.wake()
         queue = [(callback, value) for callback, _, value, _ in dpg.get_callback_queue() or () if callback]
         # A modifier or a mouse button that is held down repeats like any key, and is no news.
         queue = [(callback, key) for callback, key in queue if callback != self._key_pressed or key in _KEY_NAMES]
         if queue:
+            self.calm_frames = 0
             self.wake()
         return [_bound(*job) for job in queue]
 

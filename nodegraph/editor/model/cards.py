@@ -1,6 +1,7 @@
 """The shapes on the canvas: a card for each node, its sockets, and comment frames. Lengths are canvas units."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -62,7 +63,7 @@ class Frame:
 
 def read_card(node: Node, corner: Point) -> Card:
     interface, wires = node.interface, node.wires
-    family = node.family() if interface.outputs else "any"
+    family = _family(node) if interface.outputs else "any"
     inputs = [
         (port.name, family if port.family == "any" else port.family, index, source)
         for port in interface.inputs
@@ -70,7 +71,7 @@ def read_card(node: Node, corner: Point) -> Card:
     ]
     if interface.spare_input and all(source for *_, source in inputs):
         inputs.append(("", "top", len(inputs), ""))
-    outputs = [(port.name, node.family(port.name), index, "") for index, port in enumerate(interface.outputs)]
+    outputs = [(port.name, _family(node, port.name), index, "") for index, port in enumerate(interface.outputs)]
     body = max(PICTURE, SOCKET_GAP * max(len(inputs), len(outputs)))
 
     def column(side: Any, x: float, ports: list[tuple[str, str, int, str]]) -> Iterator[Socket]:
@@ -97,6 +98,17 @@ def read_card(node: Node, corner: Point) -> Card:
         node.table.get("comment", ""),
         _fault(node),
     )
+
+
+def _family(node: Node, port: str = "") -> str:
+    """A feedback with no input carries what its target does."""
+    family = node.family(port)
+    for param in node.interface.params if family == "any" else ():
+        with suppress(Error):
+            if param.type == "node":
+                source, output = node.source(str(node.value(param.name)))
+                return source.family(output.name)
+    return family
 
 
 def _siblings_used(node: Node) -> frozenset[int]:

@@ -20,6 +20,8 @@ from .geometry import Point
 from .session import Session
 from .settings import specimen_folder
 
+# Listed first, before anything has been typed.
+COMMON = ("noise", "image", "circle", "glsl", "transform", "level", "lookup", "blur", "composite", "feedback", "out")
 # The operator for a dropped file. Any other is opened as a graph, and becomes a component.
 OPERATOR_FOR = {
     **dict.fromkeys(extensions.STILLS, "image"),
@@ -74,7 +76,7 @@ def read_ahead() -> None:
 
 def entries(folder: Path | None = None) -> Iterator[Entry]:
     """With the specimens in the user's own folder, and in this one."""
-    yield from map(operator_entry, registry())
+    yield from map(operator_entry, sorted(registry(), key=lambda name: (*COMMON, name).index(name)))
     yield from map(gallery_entry, gallery())
     found = [*specimen_folder().rglob("*.specimen"), *(folder.glob("*.specimen") if folder else ())]
     for path in sorted(set(found)):

@@ -94,7 +94,7 @@ class Binding:
                 self.param.coerce(value)
             except Error:
                 return f"={value}"
-        return value
+        return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
 
     def _change(self, value_for: Callable[[Node], Any], dragging: bool) -> None:
         self.complaint = ""

@@ -25,7 +25,7 @@ from .palette import PaletteEditor, color_swatch, to_hex
 
 Refresh = Callable[[], object]
 Control = Callable[[Binding, int], Refresh]
-UNITS = {"degrees": "°", "pixels": "px", "seconds": "s"}
+UNITS = {"degrees": "deg", "pixels": "px", "seconds": "s"}
 MOST_SLIDERS = 16  # A longer array is edited as text.
 
 

@@ -72,7 +72,7 @@ class ParametersPanel(Panel):
         dpg.add_spacer()
         if last.op == "component" and len(nodes) == 1 and last.interface.params:
             preset_row(editor, last, _presets(last), self.width)
-        takes_file = "file" in last.table or (last.op in registry() and "file" in last.operator.example)
+        takes_file = "file" in last.table or (last.op in registry() and last.operator.reads_file)
         self.rows.add([KeyBinding(editor, [last], FILE)] * (takes_file and len(nodes) == 1))
         self.rows.add(Binding(editor, nodes, param) for param in _shared(nodes))
         if board.selection:

@@ -97,6 +97,7 @@ class Transport:
         with widgets.inside(self.pane), widgets.row(horizontal_spacing=px(4)):
             command_icon(editor, "⇤", "Reset")
             self._play = command_icon(editor, "▶", "Play or pause")
+            dpg.bind_item_font(self._play, theme.font("mono"))
             command_icon(editor, "⇥", "Step forward")
             self._frame = Slider("frame", px(190), Scale(), self._seek, lambda text: self._seek(_number(text)))
             widgets.tip(self._frame.item, "The frame. Going back replays whatever has memory.")
@@ -125,7 +126,7 @@ class Transport:
         self._frame.scale = Scale(0, length * (status.frame // length + 1), 0, whole=True)
         self._frame.show(status.frame, f"{status.frame}    {status.frame / fps:.2f} s")
         self._rate.show(status.rate, f"{status.rate:g}x")
-        dpg.set_item_label(self._play, "‖" if status.playing else "▶")
+        dpg.set_item_label(self._play, "❚❚" if status.playing else "▶")
         dpg.set_value(
             self._speed,
             "starting" if not editor.engine.is_ready else f"{status.fps:.0f} fps" if status.playing else "paused",

@@ -91,6 +91,11 @@ class Shell:
         for item in (*self._windows, self.menus.item):
             dpg.delete_item(item)
 
+    def release_focus(self) -> None:
+        """Tab would otherwise also put the caret in the first field of whichever pane was last clicked."""
+        if any(map(dpg.is_item_focused, (self.sidebar.page, self.transport.pane))):
+            dpg.focus_item(self.sidebar.strip)
+
     def arrange(self) -> None:
         editor, settings, screen = self.editor, self.editor.settings, self.editor.window.size
         settings.side_width = max(min(settings.side_width, screen.x / theme.scale - 240), 360)

@@ -53,7 +53,7 @@ class Viewer:
                     for name, help in CHANNELS.items()
                 }
                 self._graph = widgets.icon(
-                    "▟", lambda: setattr(self, "histogram", not self.histogram), "Histogram", user_data="Histogram"
+                    "∿", lambda: setattr(self, "histogram", not self.histogram), "Histogram", user_data="Histogram"
                 )
                 widgets.icon("↓", lambda: registry.find("Save a still").run(editor), "Save a still")
                 command_icon(editor, "◰", "Large viewer")
