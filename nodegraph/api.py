@@ -14,8 +14,10 @@ from types import ModuleType
 from typing import Any
 
 from . import limits, media
+from .cook import geometry
 from .cook.build import Build, library_shader
 from .cook.content import by_content
+from .cook.geometry import Buffer, Points
 from .cook.shading import shade, shader_interface
 from .cook.stages import Channels, Data, Image, Number, Output, Read, Samples, Signal, Slot
 from .cook.tasks import notify
@@ -31,6 +33,7 @@ from .lang.shader import Shader, parse_shader, read_shader
 
 __all__ = [
     "Asset",
+    "Buffer",
     "Build",
     "Channels",
     "Const",
@@ -50,6 +53,7 @@ __all__ = [
     "Operator",
     "Output",
     "Param",
+    "Points",
     "Port",
     "Read",
     "Samples",
@@ -61,6 +65,7 @@ __all__ = [
     "discover",
     "field_language",
     "fn",
+    "geometry",
     "library_shader",
     "limits",
     "media",

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..lang.shader import Input, Shader
 from .flatten import Key
-from .stages import Draw, Read, Slot, Stage, underlying
+from .stages import Draw, Link, Read, Slot, Stage, underlying
 
 MOST_MEMBERS = 32  # Compile time grows faster than a shader's length, so a pass holds no more nodes than this.
 MOST_SAMPLERS = 14  # Of the 16 that every driver has.
@@ -47,6 +47,10 @@ def fuse(order: list[Stage], slots: list[Slot], enabled: bool, apart: Collection
     loads: dict[Stage, _Load] = {}
     inlined: set[Stage] = set()
     for stage in order:
+        if isinstance(stage, Link) and (last := stage.previous) and enabled and last not in written:
+            is_alone = readers[last] == sum(read.stage is last for read in stage.reads())
+            is_apart = stage.owner.key in apart or last.owner.key in apart
+            stage.is_fused = is_alone and not is_apart and _is_alike(last, stage)
         if not isinstance(stage, Draw):
             continue
         load = loads[stage] = _Load(1, len(stage.inputs) + len(stage.tables), is_pinned(stage.shader))
@@ -70,8 +74,11 @@ def fuse(order: list[Stage], slots: list[Slot], enabled: bool, apart: Collection
 
 def _is_worth(source: Draw, reader: Draw) -> bool:
     """Work is not moved to where it would be done more often, or on more pixels."""
-    alike = (source.pace, source.loop, source.is_reached) == (reader.pace, reader.loop, reader.is_reached)
-    return alike and can_inline(source) and same_size(source, reader)
+    return _is_alike(source, reader) and can_inline(source) and same_size(source, reader)
+
+
+def _is_alike(source: Stage, reader: Stage) -> bool:
+    return (source.pace, source.loop, source.is_reached) == (reader.pace, reader.loop, reader.is_reached)
 
 
 def _is_faithful(source: Draw, load: _Load, port: Input, read: Read) -> bool:

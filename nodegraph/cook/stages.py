@@ -217,6 +217,14 @@ class Draw(Stage):
 
 
 @dataclass(eq=False, repr=False)
+class Link(Stage):
+    """A stage whose task can do the work of the one before it too, so that a chain of them cooks as one."""
+
+    previous: "Link | None" = field(init=False, default=None)
+    is_fused: bool = field(init=False, default=False)  # The plan has said that it shall.
+
+
+@dataclass(eq=False, repr=False)
 class Call(Stage):
     """A Python function. Numbers reach it as floats, images as float32 arrays with the top row first."""
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..errors import MachineError
 from ..lang.glsl import Listing
+from .buffers import Buffers
 from .context import create_context
 from .programs import Program
 from .textures import Pool, Size, Texture
@@ -73,15 +74,15 @@ class Device:
         loader = self.context.mglo._context
         return prototype(None, *argument_types)(loader.load_opengl_function(name))
 
-    def program(self, listing: Listing, compute: bool = False) -> Program:
+    def program(self, listing: Listing, compute: bool = False, vertex: Listing | None = None) -> Program:
         """Compiled once for each text."""
         if compute:
             self.require_compute()
-        return self._program(_ByText(listing), compute)
+        return self._program(_ByText(listing), compute, vertex and _ByText(vertex))
 
-    def _compile(self, source: "_ByText", compute: bool) -> Program:
+    def _compile(self, source: "_ByText", compute: bool, vertex: "_ByText | None") -> Program:
         self.compiles += 1
-        return Program(self.context, source.listing, compute)
+        return Program(self.context, source.listing, compute, vertex.listing if vertex else None)
 
     def bind(self, texture: Texture | None, unit: int, filter: str, extend: str) -> None:
         """Let a sampler read a texture, or transparent black."""
@@ -98,6 +99,10 @@ class Device:
         for axis in (_WRAP_S, _WRAP_T):  # moderngl has no mirrored repeat.
             set_parameter(sampler._glo, axis, _WRAPS[extend])  # type: ignore[attr-defined]
         return sampler
+
+    @cached_property
+    def buffers(self) -> Buffers:
+        return Buffers(self)
 
     @cached_property
     def black(self) -> Texture:

@@ -27,18 +27,26 @@ def complaint(log: str, listing: Listing) -> ShaderError:
 
 
 class Program:
-    """A fragment shader over the whole target, or a compute shader."""
+    """A fragment shader over the whole target or after a vertex shader, or a compute shader."""
 
-    def __init__(self, context: moderngl.Context, listing: Listing, compute: bool) -> None:
+    def __init__(
+        self, context: moderngl.Context, listing: Listing, compute: bool, vertex: Listing | None = None
+    ) -> None:
         version = f"#version {min(context.version_code, 450)}\n"
         try:
             if compute:
                 self.gl: Any = context.compute_shader(version + listing.text)
+            elif vertex:
+                self.gl = context.program(vertex_shader=version + vertex.text, fragment_shader=version + listing.text)
             else:
                 self.gl = context.program(vertex_shader=version + _FULL_FRAME, fragment_shader=version + listing.text)
                 self._triangle = context.vertex_array(self.gl, [])
         except moderngl.Error as error:
-            raise complaint(str(error), listing) from None
+            is_vertex = vertex and "vertex_shader" in str(error)
+            found = complaint(str(error), vertex if vertex and is_vertex else listing)
+            if vertex and found.line:
+                found.cause = f"in the {'vertex' if is_vertex else 'pixel'} shader: {found.cause}"
+            raise found from None
         self.last: Sequence[float] | None = None  # The numbers that its uniforms hold.
 
     def setter(self, name: str) -> Setter | None:

@@ -1,6 +1,7 @@
 """Textures, and the pool that they return to as soon as nothing refers to them."""
 
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -74,7 +75,7 @@ class Texture:
 class Pool:
     def __init__(self, context: moderngl.Context) -> None:
         self.context = context
-        self.spare: defaultdict[tuple[Size, str], list[_Storage]] = defaultdict(list)
+        self.spare: defaultdict[Hashable, list[Any]] = defaultdict(list)
         self._owned: set[_Storage] = set()  # So that collecting a cycle that holds a texture does not free it.
         self.frame = 0
         self.nbytes = 0  # Of all its textures, spare or not.
@@ -102,6 +103,12 @@ class Pool:
         texture.gl.write(np.ascontiguousarray(pixels[..., :channels], numpy_type))
         return texture
 
+    def own(self, storage: Any) -> Any:
+        """Count and keep GPU memory of any kind. It has `nbytes` and `last_used`, and goes in `spare` when idle."""
+        self.nbytes += storage.nbytes
+        self._owned.add(storage)
+        return storage
+
     def tidy(self, idle: int = _IDLE_FRAMES) -> None:
         """Note that a frame has passed, and free what has not been wanted for a while."""
         self.frame += 1
@@ -125,7 +132,7 @@ class Pool:
             if nbytes > psutil.virtual_memory().available * 0.8 or self.nbytes + nbytes > memory.total * 0.8:
                 needed, free = (self.nbytes + nbytes) / 2**30, (memory.available + self.nbytes) / 2**30
                 raise LimitError(
-                    f"its images need {needed:.1f} GiB, past the limit of the memory that there is ({free:.1f} GiB)"
+                    f"it needs {needed:.1f} GiB, past the limit of the memory that there is ({free:.1f} GiB)"
                 )
 
     def _allocate(self, size: Size, format: str) -> _Storage:
@@ -144,9 +151,7 @@ class Pool:
             raise LimitError(f"a {size[0]}x{size[1]} {format} image is past the driver's limit of memory")
         if channels == 1:
             texture.swizzle = "RRR1"
-        self.nbytes += nbytes
-        self._owned.add(storage := _Storage(texture, framebuffer, nbytes))
-        return storage
+        return self.own(_Storage(texture, framebuffer, nbytes))
 
 
 def bytes_of(size: Size, format: str) -> int:

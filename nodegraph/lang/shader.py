@@ -116,7 +116,7 @@ def parse_shader(listing: Listing) -> Shader:
     defined = {name: item for item in items if item.kind == "function" for name in item.names}
     kind = _kind(listing, items)
     ports = [item for item in items if _is_port(item, defined)]
-    unused = _unused(items, [item for item in items if not listing.origins[item.line][0] or kind in item.names])
+    unused = unreached(items, [item for item in items if not listing.origins[item.line][0] or kind in item.names])
     kept = [item for item in items if id(item) not in unused]
     texts = [word.text for item in kept for word in item.words]
     variables = [item for item in items if item.kind == "variable"]
@@ -136,11 +136,11 @@ def parse_shader(listing: Listing) -> Shader:
     names = {name: private(name) for name in declared | provided}
     names |= {name: "texture" for name in ("texture2D", "textureCube") if name not in declared}
 
-    prelude, exported = _touchdesigner(frozenset(t for t in texts if t.startswith("TD") and t not in declared))
+    prelude, exported = touchdesigner_functions(frozenset(t for t in texts if t.startswith("TD") and t not in declared))
     gone = [*interface, *ports, *hoisted, *(item for item in items if id(item) in unused)]
-    body = _listing(listing, glsl.rename(tokens, items, names | exported, {i for item in gone for i in item.span}))
+    body = nonblank(listing, glsl.rename(tokens, items, names | exported, {i for item in gone for i in item.span}))
 
-    uniforms = _uniforms([item for item in interface if "uniform" in item.qualifiers], items, listing)
+    uniforms = read_uniforms([item for item in interface if "uniform" in item.qualifiers], items, listing)
     indexed = "sTD2DInputs" in provided
     entry = defined.get(kind)
     named = [
@@ -156,7 +156,7 @@ def parse_shader(listing: Listing) -> Shader:
     ]
     inputs = {found.name: found for _, found in sorted(named, key=lambda pair: pair[0])}
     leading = tuple(Input(name, "argument", "", not indexed, kind != "warp") for name in KINDS.get(kind, ()))
-    help, settings = _opening_comment(tokens, listing)
+    help, settings = opening_comment(tokens, listing)
     return Shader(
         kind=kind,
         body=Listing.join([prelude, body]) if prelude.text else body,
@@ -213,7 +213,7 @@ def _is_port(item: Item, defined: dict[str, Item]) -> bool:
     return is_image and item.names[0] not in defined
 
 
-def _unused(items: list[Item], roots: list[Item], wanted: Iterable[str] = ()) -> set[int]:
+def unreached(items: list[Item], roots: list[Item], wanted: Iterable[str] = ()) -> set[int]:
     """The functions and constants that nothing in `roots` reaches, which would only slow the compiler."""
     optional: dict[str, list[Item]] = {}
     root_ids = set(map(id, roots))
@@ -228,13 +228,13 @@ def _unused(items: list[Item], roots: list[Item], wanted: Iterable[str] = ()) ->
     return {id(item) for left in optional.values() for item in left}
 
 
-def _listing(source: Listing, lines: list[str]) -> Listing:
+def nonblank(source: Listing, lines: list[str]) -> Listing:
     kept = [(line.rstrip(), origin) for line, origin in zip(lines, source.origins, strict=True) if line.strip()]
     return Listing("\n".join(line for line, _ in kept), tuple(origin for _, origin in kept))
 
 
 @lru_cache(maxsize=64)
-def _touchdesigner(wanted: frozenset[str]) -> tuple[Listing, dict[str, str]]:
+def touchdesigner_functions(wanted: frozenset[str]) -> tuple[Listing, dict[str, str]]:
     """Those of TouchDesigner's functions that are wanted, under names that cannot meet the user's own."""
     if not wanted - {"TDOutputSwizzle", "TDTexInfo"}:
         return Listing(), {}
@@ -242,9 +242,9 @@ def _touchdesigner(wanted: frozenset[str]) -> tuple[Listing, dict[str, str]]:
     tokens = glsl.tokenize(listing.text)
     items = glsl.scan(tokens)
     names = {name: f"{MARK}t_{name}" for item in items for name in item.names}
-    unused = _unused(items, [], wanted)
+    unused = unreached(items, [], wanted)
     lines = glsl.rename(tokens, items, names, {i for item in items if id(item) in unused for i in item.span})
-    return _listing(listing, lines), {name: names[name] for name in wanted if name in names}
+    return nonblank(listing, lines), {name: names[name] for name in wanted if name in names}
 
 
 def _whole_number(text: str, items: list[Item], listing: Listing, at: Item) -> int:
@@ -262,7 +262,7 @@ def _local_size(item: Item, items: list[Item], listing: Listing) -> tuple[int, i
     return x, y
 
 
-def _uniforms(declarations: list[Item], items: list[Item], listing: Listing) -> list[Uniform]:
+def read_uniforms(declarations: list[Item], items: list[Item], listing: Listing) -> list[Uniform]:
     found = {}
     for item in declarations:
         if PROVIDED.intersection(item.names) - {"uResolution", "uTDPass"}:
@@ -357,7 +357,7 @@ def _outputs(
     return tuple(placed.get(location, Variable(f"unused{location}", "vec4")) for location in range(max(placed) + 1))
 
 
-def _opening_comment(tokens: list[glsl.Token], listing: Listing) -> tuple[str, dict[str, str]]:
+def opening_comment(tokens: list[glsl.Token], listing: Listing) -> tuple[str, dict[str, str]]:
     lines, settings = [], {}
     for token in tokens:
         if token.kind == "comment" and not listing.origins[token.line][0]:
