@@ -66,9 +66,14 @@ _COLOR = [
 ]
 _GROUPS = {"Figure": _FIGURE, "Place": _PLACE, "Rings": _RINGS, "Colour": _COLOR}
 _PARAMS = [replace(param, group=group) for group, params in _GROUPS.items() for param in params]
-_OUTPUTS = [Port("out"), Port("distance", help="The coordinate d before gamma: 0 deep inside, 1 on the outline.")]
+_OUTPUTS = [
+    Port("out"),
+    Port("distance", help="The coordinate d before gamma: 0 deep inside, 1 on the outline."),
+    Port("offset", help="How far outside the outline, in half-heights; negative inside."),
+]
 _FADE = "uniform float palette_mix; vec4 blend(vec4 a, vec4 b) { return mix(a, b, palette_mix); }"
-_GREY = "vec4 recolor(vec4 c) { return c.rrra; }"
+_DISTANCE = "vec4 recolor(vec4 c) { return c.rrra; }"
+_OFFSET = "vec4 recolor(vec4 c) { return vec4(vec3((c.r - 1.0) * c.g), 1.0); }"
 
 
 def _names_file(value: Any) -> bool:
@@ -100,7 +105,7 @@ def shape_field(node: Build) -> dict[str, Image]:
     line = [fn.select(c > 0.04045, ((fn.max(c, 0) + 0.055) / 1.055) ** 2.4, c / 12.92) for c in rgb]
     uniforms = {"contour_color": (*line, opacity), "color_center": fn.fract(node.param("color_center"))}
     color = node.draw("parts/shape_color.glsl", [Read(figure), Read(inks)], uniforms, format="rgba16f")
-    return {"out": color, "distance": node.draw(_GREY, [figure])}
+    return {"out": color, "distance": node.draw(_DISTANCE, [figure]), "offset": node.draw(_OFFSET, [figure])}
 
 
 def _drawing(node: Build, name: str) -> Asset | str:
