@@ -109,7 +109,7 @@ def built_in_chain():
         ("monochrome", {"amount": 0.2}),
         ("transform", {"rotation": 17, "scale": 1.25}),
         ("kaleidoscope", {"segments": 6}),
-        ("level", {"invert": True}),
+        ("level", {"invert": 1}),
         ("channel_mix", {}),
         ("vignette", {}),
         ("tonemap", {}),
