@@ -18,11 +18,13 @@ from .cook import geometry
 from .cook.build import Build, library_shader
 from .cook.content import by_content
 from .cook.geometry import Buffer, Points
+from .cook.listening import samples_of
 from .cook.shading import shade, shader_interface
 from .cook.stages import Channels, Data, Image, Number, Output, Read, Samples, Signal, Slot
 from .cook.tasks import notify
 from .errors import Error, FileError, GraphError, LimitError, MachineError, ShaderError, unknown
 from .exchange import read as read_graph
+from .graph.curves import ENDINGS, Key, read_curves, value_at
 from .graph.files import Asset, FileName
 from .graph.node import Node
 from .graph.operators import Interface, Operator, Port
@@ -30,8 +32,15 @@ from .graph.params import Param
 from .lang.expr import Const, Expr, fn
 from .lang.glsl import Listing
 from .lang.shader import Shader, parse_shader, read_shader
+from .media.analysis import BANDS
+from .media.heard import NAMES as AUDIO_NAMES
+from .media.heard import WAVEFORM
 
 __all__ = [
+    "AUDIO_NAMES",
+    "BANDS",
+    "ENDINGS",
+    "WAVEFORM",
     "Asset",
     "Buffer",
     "Build",
@@ -45,6 +54,7 @@ __all__ = [
     "GraphError",
     "Image",
     "Interface",
+    "Key",
     "LimitError",
     "Listing",
     "MachineError",
@@ -72,11 +82,14 @@ __all__ = [
     "notify",
     "operator",
     "parse_shader",
+    "read_curves",
     "read_graph",
     "read_shader",
+    "samples_of",
     "shade",
     "shader_interface",
     "unknown",
+    "value_at",
 ]
 
 

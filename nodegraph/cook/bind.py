@@ -13,6 +13,8 @@ from ..graph.params import Param, read_palette
 from ..graph.references import enclosing, find_exposed, find_node
 from ..lang.expr import FUNCTIONS, Apply, Const, Expr, Name, apply, as_expr, fn
 from .stages import Channels, Image, pick_number
+from ..media.heard import NAMES as AUDIO_NAMES
+from .listening import bin_at
 
 if TYPE_CHECKING:
     from .build import Build
@@ -57,10 +59,11 @@ NAMES: dict[str, Callable[["Scope"], Expr]] = {
     "aspect": lambda scope: scope.size[0] / scope.size[1],
     "pi": lambda scope: Const(math.pi),
     "tau": lambda scope: Const(math.tau),
-    **{name: methodcaller("feed", name) for name in ("bass", "mid", "treb", "onset", "beat", "beat_index")},
+    **{name: methodcaller("feed", name) for name in AUDIO_NAMES},
 }
 # Functions that need the node: those with memory, and any that read the graph's inputs. Each has its argument counts.
 NODE_FUNCTIONS: dict[str, tuple[range, Callable[..., Expr]]] = {
+    "bin": (range(1, 2), bin_at),
     "integrate": (range(1, 2), lambda node, label, rate: node.integrate(rate, label)),
     "lag": (
         range(2, 4),

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from .lowering import Lowering
 
 S = TypeVar("S", bound=Stage)
+T = TypeVar("T")
 COPY = "parts/copy.glsl"
 _BLANK = "vec4 source(vec2 uv) { return vec4(0.0); }"
 _SCALE, _FILE = Param("size", min=0), Param("file", "file")
@@ -91,6 +92,17 @@ class Build:
     def feed(self, name: str) -> Expr:
         """A live value, 0 until `Engine.feed` gives it another."""
         return self.lowering.feed(name)
+
+    @property
+    def is_live(self) -> bool:
+        """Whether the show must go on, where a headless render would stop."""
+        return self.lowering.given.is_live
+
+    def resource(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Something of its own that is slow to make, such as an open clip. It lasts while any plan refers to it."""
+        resources, key = self.lowering.given.resources, (self.instance.key, key)
+        resources[key] = found = resources.get(key) or make()
+        return found
 
     # Its inputs
 
@@ -340,6 +352,21 @@ class Build:
         if isinstance(value, Image) and not (isinstance(value.stage, Draw) and value.stage.shader.kind != "compute"):
             # What enters state is cleaned by the pass that draws it.
             slot.writer = self.draw(COPY, [Read(value, "nearest")], size=value.size, format=value.format)
+
+    def clock(self, speed: Any, restart: Any = 0, host: Expr | None = None) -> Expr:
+        """The time times `speed`, plus an offset that takes up any jump when the speed changes.
+
+        Unlike `integrate`, it keeps up when frames are dropped, and needs no replay while the speed holds still.
+        """
+        speed, restart, host = as_expr(speed), as_expr(restart), self.time if host is None else host
+        offset = self.slot("time offset", 0, steady_while=(speed, restart))
+        former_speed = self.slot("time speed", speed, steady_while=(speed,))
+        moved = self.formula(
+            fn.select(restart, -speed * host, offset.previous + (former_speed.previous - speed) * host)
+        )
+        self.write(offset, moved)
+        self.write(former_speed, speed)
+        return self.formula(speed * host + moved)
 
     def integrate(self, rate: Any, label: Hashable = "integrate") -> Expr:
         """The sum so far of a rate in units a second: a phase that does not jump when the rate changes."""

@@ -181,8 +181,8 @@ class Engine:
 
     @_locked
     def feed(self, name: str, value: Any) -> None:
-        """Give a live value that operators and expressions read by name, such as `bass`."""
-        self.session.feed(name, float(value) if isinstance(value, int | float) else value)
+        """Give a live value that operators and expressions read by name, such as `bass`. None takes it back."""
+        self.session.give(name, float(value) if isinstance(value, int | float) else value)
 
     # Time
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, cast
+from weakref import WeakValueDictionary
 
 from .. import limits
 from ..errors import Error, GraphError
@@ -27,6 +28,8 @@ class Given:
     overrides: dict[tuple[Key, Name], Any] = field(default_factory=dict)
     feeds: dict[str, Variable] = field(default_factory=dict)
     inputs: dict[Key, Callable[[Build], Signal]] = field(default_factory=dict)  # What feeds each `in` node.
+    resources: WeakValueDictionary[Any, Any] = field(default_factory=WeakValueDictionary)
+    is_live: bool = False
 
 
 class Lowering:

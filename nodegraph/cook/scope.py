@@ -48,20 +48,12 @@ class Scope:
 
     @cached_property
     def time(self) -> Expr:
-        """The host's time times `speed`, plus an offset that takes up any jump when the speed changes."""
         if not self.outer:
             return self.feed("time")
-        node, host = self.node, self.outer.time
+        node = self.node
         speed = as_expr(1) if self._speed is None else self._speed
         restart = as_expr(0) if "restart" in node.instance.exposed else node.param("restart")
-        offset = node.slot("time offset", 0, steady_while=(speed, restart))
-        former_speed = node.slot("time speed", speed, steady_while=(speed,))
-        moved = node.formula(
-            fn.select(restart, -speed * host, offset.previous + (former_speed.previous - speed) * host)
-        )
-        node.write(offset, moved)
-        node.write(former_speed, speed)
-        return node.formula(speed * host + moved)
+        return node.clock(speed, restart, self.outer.time)
 
     @cached_property
     def frame(self) -> Expr:

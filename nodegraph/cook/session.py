@@ -13,6 +13,7 @@ from ..graph.schema import IMAGE_KEYS, SETTINGS
 from . import values
 from .budget import least_memory
 from .flatten import History, Instance, Key
+from .listening import FEEDS, Listening
 from .lowering import Given, Name
 from .plan import Plan, stages_of, unreached_slots
 from .runner import Runner
@@ -36,13 +37,20 @@ _UNCOOKED = {
     "license",
     "tags",
     "duration",
+    "audio",
+    "audio_gain",
+    "audio_gate",
+    "audio_offset",
 }
 
 
 class Session:
     def __init__(self, graph: Graph, device: Device, live: bool, fused: bool) -> None:
         self.graph, self.device, self.live, self.fused = graph, device, live, fused
-        self.given, self.history, self.memory, self.stats = Given(), History(), Memory(), Stats()
+        self.given, self.history, self.memory, self.stats = Given(is_live=live), History(), Memory(), Stats()
+        self.listening = Listening(graph, live)
+        self._heard: Any = None  # What the audio feeds were last made for.
+        self._since = 0.0  # Seconds from the frame before.
         self.frame: int | None = None  # None before the first, and after a reset.
         self.plans = 0
         self.profile = False
@@ -118,6 +126,7 @@ class Session:
         while change.path[depth] == "nodes" and len(change.path) > depth + 2:
             depth += 2
         table, rest = self.graph.at(change.path[:depth]), change.path[depth:]
+        self._heard = None
         if rest[0] in _UNCOOKED or not table:
             return
         key = (table[ID],) if depth else ()
@@ -190,6 +199,22 @@ class Session:
     def feed(self, name: str, value: Any) -> None:
         self.set(self.given.feeds.setdefault(name, Variable((name,), 0.0, ANIMATED)), value)
 
+    def give(self, name: str, value: Any) -> None:
+        """A feed from outside. It holds, even against the graph's own sound, until it is None."""
+        if name not in FEEDS:
+            return self.feed(name, 0.0 if value is None else value)
+        self.listening.fed.pop(name, None)
+        self.listening.fed |= {} if value is None else {name: value}
+        self._heard = None
+
+    def _hear(self) -> None:
+        feeds = self.given.feeds
+        if self._heard != (now := (feeds["time"].value, self.fps, len(feeds))):
+            if wanted := FEEDS.intersection(feeds):
+                for name, value in self.listening.values(wanted, now[0], 1 / self.fps, self._since).items():
+                    self.feed(name, value)
+            self._heard = now
+
     def pulse(self, key: Key, name: str) -> None:
         """Make a parameter 1 for the next frame that cooks, and for that frame alone."""
         self._pulses.append((key, name))
@@ -240,7 +265,9 @@ class Session:
             self.go_to(0)
         if frame != self.frame:
             self._leave()
+            since = (frame - (self.frame or 0)) / self.fps
             self._enter(frame)
+            self._since = min(since, 1)
         if time is not None:
             self.feed("time", float(time))
 
@@ -260,7 +287,7 @@ class Session:
     def _enter(self, frame: int) -> None:
         for key, name in self._fired:
             self.override(key, ("parameter", name), None)
-        self._fired, self.frame = [], frame
+        self._fired, self.frame, self._since = [], frame, 0.0
         self._is_settled = self._was_settled = False
         self.feed("frame", float(frame))
         self.feed("time", frame / self.fps)
@@ -281,6 +308,7 @@ class Session:
 
     def _settle(self) -> None:
         plan = self.plan
+        self._hear()
         if plan.slots and not self._is_settled:
             watched = [self.instances[key] for key in self._watched if key in self.instances]
             others = [stage for instance in watched for stage in stages_of(plan.signal(instance))]

@@ -127,6 +127,11 @@ class Channels(Data, Signal):
 
     family = "chop"
 
+    def preview(self, node: "Build") -> Image:
+        from .scopes import draw_scope
+
+        return draw_scope(node, self)
+
     def present(self, values: Mapping[str, Any]) -> Any:
         return {name: row.copy() for name, row in zip(values[""].names, values[""].values, strict=True)}
 
@@ -189,6 +194,7 @@ class Read:
     image: Image | None
     filter: str = "linear"
     extend: str = "hold"
+    is_coarse: bool = False  # Each of its pixels stands for a whole block of the reader's, as a video's chroma does.
 
 
 @dataclass(eq=False, repr=False)

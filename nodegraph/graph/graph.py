@@ -270,6 +270,8 @@ class Graph(Document):
             keys = ("exposed", name, "default") if node.id == ROOT else (*node.keys, "params", name)
             if (new := None if is_default and node.id != ROOT else value) != self.at(keys):
                 self.change(keys, new)
+                if param.type == "text" and node.id != ROOT and node.operator.declare:
+                    self._drop_stale_params(node)  # It may list the node's other parameters.
 
     def expose(self, name: str, type: str = "float", default: Any = None, *, parent: Ref = "", **notes: Any) -> None:
         """Declare an exposed parameter, or declare it anew. `notes` are `min`, `max`, `range`, `help` and so on."""

@@ -5,6 +5,7 @@ import tempfile
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import IO
 
 import av
@@ -13,7 +14,7 @@ import numpy as np
 from ..errors import FileError
 from .analysis import RATE, ROW, Analyzer, Hearing
 from .container import open_media, picture_stream
-from .heard import Heard
+from .heard import WAVEFORM, Heard
 
 _SLIP = RATE // 25  # A jump in the timestamps smaller than this is their rounding, and no gap.
 
@@ -97,16 +98,18 @@ class AudioFile:
                 yield from (block[0] for block in read_sound(file, name))
             yield from itertools.repeat(np.zeros(RATE, np.float32))
 
-        self._offset = hearing.offset
+        self.offset = hearing.offset
         self._rows = _Spool(map(Analyzer(hearing).feed, samples()), ROW)
         self._samples = _Spool(samples(), np.dtype(np.float32))
 
-    def at(self, time: float, dt: float) -> Heard:
-        """What a frame shows. It owns the sound within half a frame of it, so no click falls between two frames."""
-        time -= self._offset
-        first, last = Heard.row_at(time - dt / 2), Heard.row_at(time + dt / 2)
-        return Heard.of(self._rows.read(first, last + 1), last, Heard.rows_in(time) - last)
+    def at(self, time: float, dt: float, since: float = 0) -> Heard:
+        """What a frame shows.
 
-    def waveform(self, time: float, count: int) -> np.ndarray:
-        start = round((time - self._offset) * RATE) - count // 2
-        return self._samples.read(start, start + count)
+        It owns the sound within half a frame of it, so no click falls between two frames, and that of any frames
+        dropped in the `since` seconds before it.
+        """
+        time -= self.offset
+        first, last = Heard.row_at(time + dt / 2 - max(dt, since)), Heard.row_at(time + dt / 2)
+        start = round(time * RATE) - WAVEFORM // 2
+        waveform = partial(self._samples.read, start, start + WAVEFORM)
+        return Heard.of(self._rows.read(first, last + 1), last, Heard.rows_in(time) - last, waveform)

@@ -45,12 +45,14 @@ class Clip(Footage):
         if first is None:
             raise FileError("has no frame that can be decoded", file=name)
         self.size = (round(first.width * pixel_aspect), first.height)
+        self._turn = (1, 0, 0, 1)
         if display := first.side_data.get(SideData.DISPLAYMATRIX):
             a, b, _, c, d = np.sign(np.frombuffer(bytes(display), np.int32)[:5]).tolist()
             if abs(a) + abs(b) == abs(c) + abs(d) == 1:
-                self.turn, self.size = (a, b, c, d), self.size[::-1] if b else self.size
+                self._turn, self.size = (a, b, c, d), self.size[::-1] if b else self.size
         self._run_length = min(max(_RUN_BYTES // sum(plane.buffer_size for plane in first.planes), 1), 300)
         self._reformatter = VideoReformatter()
+        self.sample = pixels_of(first, self._reformatter).turned(*self._turn)
         self._forwards: Iterator[tuple[int, av.VideoFrame]] = iter(())
         self._at: tuple[int, av.VideoFrame] = (-1, first)  # what was shown last, and for which number
         self._next: tuple[int, av.VideoFrame] | None = None  # one that came early, after a damaged one
@@ -104,7 +106,7 @@ class Clip(Footage):
         else:
             self._runs.clear()
             frame = self._step_to(index)
-        return pixels_of(frame, self._reformatter)
+        return pixels_of(frame, self._reformatter).turned(*self._turn)
 
     def _step_to(self, index: int) -> av.VideoFrame:
         at = self._at[0]

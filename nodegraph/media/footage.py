@@ -1,7 +1,6 @@
 """Pictures in time: which one shows when, and decoding the next few on a thread while this one is drawn."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
 from typing import IO
@@ -15,11 +14,11 @@ from .stills import read_still
 
 class Footage:
     size: tuple[int, int]  # as shown: upright, with square pixels
+    sample: Pixels  # one frame, whose layout the rest share
     rate: Fraction
     duration: float
     times: np.ndarray  # when each frame begins, from 0
     slack = 1e-6  # how late a timestamp may be by rounding alone
-    turn = (1, 0, 0, 1)  # a, b, c, d: a stored (x, y), with y down, shows at (a x + c y, b x + d y)
     has_sound = False
     fault = ""  # why the file is not whole, though what is there plays
     notice = ""  # the latest damage met while decoding
@@ -45,25 +44,27 @@ class Footage:
         raise NotImplementedError
 
 
-class Sequence(Footage):
-    """Stills in natural order, so that 9 comes before 10. All show at the first one's size."""
+class Stills(Footage):
+    """A sequence of pictures, each with its opener and name. All show at the first one's size."""
 
-    def __init__(self, files: Mapping[str, Callable[[], IO[bytes]]], name: str, rate: Fraction) -> None:
-        super().__init__(name)
-        if not files:
-            raise FileError("matches no pictures", file=name)
-        self._files = sorted(files.items(), key=lambda item: natural_order(item[0]))
-        self.rate, self.duration = rate, float(len(files) / rate)
+    def __init__(self, files: Sequence[tuple[Callable[[], IO[bytes]], str]], rate: Fraction) -> None:
+        super().__init__(files[0][1])
+        self._files, self.rate, self.duration = files, rate, float(len(files) / rate)
         self.times = np.arange(len(files)) / float(rate)
-        height, width = self.pixels(0).planes[0].shape[:2]
+        self.sample = self._latest = self._read(0)
+        height, width = self.sample.planes[0].shape[:2]
         self.size = (width, height)
 
     def _decode(self, index: int) -> Pixels:
-        name, open_file = self._files[index]
+        try:
+            self._latest = self._read(index)
+        except FileError as error:
+            self.notice = str(error)
+        return self._latest
+
+    def _read(self, index: int) -> Pixels:
+        open_file, name = self._files[index]
         with open_file() as file:
             still = read_still(file, name)
-        return Pixels.rgba(still.pixels, still.premultiplied)
-
-
-def natural_order(name: str) -> list[str | int]:
-    return [int(part) if index % 2 else part.casefold() for index, part in enumerate(re.split(r"(\d+)", name))]
+        # An opaque frame may be followed by one with alpha, so a picture of integers always counts as straight.
+        return Pixels.rgba(still.pixels, still.premultiplied and still.pixels.dtype.kind == "f")

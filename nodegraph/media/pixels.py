@@ -1,10 +1,10 @@
-"""A decoded frame as textures, with the matrices that make it an upright RGB picture.
+"""A decoded frame as textures, with the matrix that makes them an RGB picture.
 
 The conversion is left to a shader, which fuses with whatever reads the picture. FFmpeg's quick conversion to RGB is
 out by up to three 8-bit steps, and its exact one costs more than decoding.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import av
 import numpy as np
@@ -17,7 +17,7 @@ _WEIGHTS = {1: _BT709, 4: (0.30, 0.11), 5: _BT601, 6: _BT601, 7: (0.212, 0.087),
 
 @dataclass(frozen=True)
 class Pixels:
-    """Either luma and two-channel chroma, or one four-channel plane. Rows run from the top of the stored frame."""
+    """Either luma and two-channel chroma, or one four-channel plane. The top row is first."""
 
     planes: tuple[np.ndarray, ...]
     to_rgba: np.ndarray  # 4 x 5: from a texel's four channels and 1, to colour and alpha
@@ -26,6 +26,19 @@ class Pixels:
     @staticmethod
     def rgba(pixels: np.ndarray, premultiplied: bool = False) -> "Pixels":
         return Pixels((pixels,), np.eye(4, 5), premultiplied)
+
+    def turned(self, a: int, b: int, c: int, d: int) -> "Pixels":
+        """Show what is at (x, y) at (a x + c y, b x + d y), as a clip's display matrix asks.
+
+        Rows are laid out in memory from the bottom, as a texture takes them, so that the engine has none to copy.
+        """
+
+        def turn(plane: np.ndarray) -> np.ndarray:
+            texels = plane.view(f"u{plane.shape[2] * plane.itemsize}")[..., 0]  # whole ones move several times faster
+            shown = texels.T[::b, ::c] if b else texels[::d, ::a]
+            return np.ascontiguousarray(shown[::-1])[..., None].view(plane.dtype)[::-1]
+
+        return replace(self, planes=tuple(map(turn, self.planes)))
 
 
 def pixels_of(frame: av.VideoFrame, reformatter: VideoReformatter) -> Pixels:
@@ -60,7 +73,7 @@ def pixels_of(frame: av.VideoFrame, reformatter: VideoReformatter) -> Pixels:
 def _plane(frame: av.VideoFrame, index: int, dtype: np.dtype, channels: int) -> np.ndarray:
     plane = frame.planes[index]
     rows = np.frombuffer(memoryview(plane), dtype).reshape(plane.height, -1)
-    return np.ascontiguousarray(rows[:, : plane.width * channels]).reshape(plane.height, plane.width, channels)
+    return rows[:, : plane.width * channels].reshape(plane.height, plane.width, channels)
 
 
 def _yuv_matrix(frame: av.VideoFrame, full: bool, dtype: np.dtype) -> np.ndarray:

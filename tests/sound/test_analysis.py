@@ -50,7 +50,7 @@ def test_a_level_is_a_fraction_of_a_peak_that_decays(tmp_path):
 def test_silence_is_heard_before_the_start_and_after_the_end(tmp_path):
     audio = listen(write_wave(tmp_path / "a.wav", tone(80)))
     assert levels(audio, -1) == levels(audio, 3) == dict.fromkeys(BANDS, 0)
-    assert not audio.at(3, 1 / 60).spectrum.any() and not audio.waveform(3, 64).any()
+    assert not audio.at(3, 1 / 60).spectrum.any() and not audio.at(3, 0).waveform().any()
 
 
 def test_gain_gate_and_offset(tmp_path):
@@ -63,7 +63,7 @@ def test_gain_gate_and_offset(tmp_path):
 def test_spectrum_and_waveform(tmp_path):
     audio = listen(write_wave(tmp_path / "a.wav", tone(1000)))
     assert audio.at(0.5, 0).spectrum.argmax() == int(64 * np.log(1000 / 35) / np.log(18_000 / 35))
-    np.testing.assert_allclose(audio.waveform(0.5, 100), tone(1000)[23_950:24_050], atol=1e-4)
+    np.testing.assert_allclose(audio.at(0.5, 0).waveform(), tone(1000)[22_976:25_024], atol=1e-4)
 
 
 def test_novelty_peaks_when_the_sound_changes(tmp_path):

@@ -1,0 +1,198 @@
+"""Turns MIDI, OSC and keys into edits of a graph, which are like any other: saved, undone and recorded in takes."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..errors import Error, GraphError, unknown
+from ..graph.graph import Graph
+from ..graph.params import Param, has_expression, read_palette
+from ..lang.syntax import escape, is_expression
+from .devices import Osc
+from .mapping import PRESET, Mapping, Move, Target
+
+FADE_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class _Fade:
+    start: Any
+    end: Any
+    began: float
+    seconds: float
+
+
+class Controller:
+    def __init__(self, graph: Graph, notify: Callable[[str], None], fade: float = FADE_SECONDS) -> None:
+        self.graph, self.fade = graph, fade
+        self.learning = ""  # the control that the next MIDI message is given to
+        self._notify = notify
+        self._now = 0.0
+        self._resting = {name: param.default for name, param in graph.exposed.items()}
+        self._fades: dict[str, _Fade] = {}
+        self._fading_at: dict[str, Any] = {}
+        self._pulses: list[Target] = []
+        self._last: dict[str, Move] = {}
+        self._read: tuple[Any, dict[str, Mapping]] = (None, {})
+
+    def advance(self, now: float) -> None:
+        """Begin a frame: end the last one's pulses, and move fades on."""
+        self._now = now
+        while self._pulses:
+            if (pulse := self._pulses.pop()).node.exists:
+                pulse.set(0)
+        exposed = self.graph.exposed if self._fades else {}
+        for name, fade in list(self._fades.items()):
+            # Whoever else moves a parameter takes it out of the fade.
+            if name not in exposed or exposed[name].default != self._fading_at[name]:
+                del self._fades[name]
+                continue
+            done = min((now - fade.began) / fade.seconds, 1)
+            self.graph.set("", name, fade.end if done == 1 else between(exposed[name], fade.start, fade.end, done))
+            self._fading_at[name] = self.graph.at(("exposed", name, "default"))
+            if done == 1:
+                del self._fades[name]
+
+    def receive(self, event: Move | Osc) -> None:
+        try:
+            if isinstance(event, Osc):
+                self._osc(event)
+            else:
+                self._move(event)
+        except Error as error:
+            self._notify(f"{event.address if isinstance(event, Osc) else event.source}: {error}")
+
+    def recall(self, preset: str, fade: float | None = None) -> None:
+        """Go to a preset. What only other presets set goes back to rest, so it looks the same from wherever."""
+        presets, exposed = self.graph.presets, self.graph.exposed
+        if preset not in presets:
+            raise GraphError(unknown("preset", preset, presets))
+        seconds = self.fade if fade is None else fade
+        resting = {name: self._resting[name] for values in presets.values() for name in values if name in self._resting}
+        for name, value in (resting | presets[preset]).items():
+            self.graph.root.interface.param(name).coerce(value)
+            self._fades.pop(name, None)
+            if seconds > 0:
+                self._fades[name] = _Fade(exposed[name].default, value, self._now, seconds)
+                self._fading_at[name] = exposed[name].default
+            else:
+                self.graph.set("", name, value)
+
+    @property
+    def mappings(self) -> dict[str, Mapping]:
+        tables = self.graph.data.get("controls", {})
+        if repr(tables) != self._read[0]:
+            self._read = (repr(tables), {})
+            for name, table in tables.items():
+                try:
+                    self._read[1][name] = Mapping.read(name, table)
+                except Error as error:
+                    self._notify(str(error))
+        return self._read[1]
+
+    def _move(self, move: Move) -> None:
+        if self.learning and move.channel and (move.pressed or move.source.startswith(("cc", "pitch"))):
+            self._learn(move)
+            return
+        heard = {name: mapping for name, mapping in self.mappings.items() if mapping.hears(move)}
+        for name, mapping in heard.items():
+            before, self._last[name] = self._last.get(name), move
+            struck = move.pressed and not (before and before.pressed and move.source.startswith("cc"))
+            if not name.startswith(PRESET):
+                self._turn(Target.named(self.graph, name), mapping, move, before, struck)
+            elif struck:
+                self.recall(name.removeprefix(PRESET), mapping.fade)
+        kind, _, number = move.source.partition(" ")
+        if not heard and move.pressed and kind in ("program", "key") and number.isdecimal():
+            index = int(number) if kind == "program" else (int(number) - 1) % 10
+            for preset in list(self.graph.presets)[index : index + 1]:
+                self.recall(preset)
+
+    def _learn(self, move: Move) -> None:
+        name, self.learning = self.learning, ""
+        table = {**(self.graph.at(("controls", name)) or {}), "midi": move.source, "channel": move.channel}
+        if not name.startswith(PRESET) and Target.named(self.graph, name).param.type == "bool":
+            table.setdefault("toggle", move.source.startswith("note"))
+        self.graph.change(("controls", name), table)
+        self._notify(f"{move.source} on channel {move.channel} now moves {name}")
+
+    def _turn(self, target: Target, mapping: Mapping, move: Move, before: Move | None, struck: bool) -> None:
+        low, high = mapping.range or target.travel
+        value = target.value
+        # Where the parameter stands in the control's travel; an expression or a whole vector stands nowhere.
+        at = min(max((value - low) / (high - low), 0), 1) if isinstance(value, int | float) and high != low else None
+        if target.param.type == "pulse" or mapping.toggle:
+            if struck:
+                self._set(target, low if mapping.toggle and at is not None and at >= 0.5 else high)
+            return
+        if mapping.takeover and at is not None:
+            ends = (move.position, (before or move).position)
+            reach = max(1 / 127, 0.5 / abs(high - low) * (target.param.type in ("int", "menu", "bool")))
+            if not min(ends) - reach <= at <= max(ends) + reach:
+                return
+        self._set(target, low + (high - low) * (move.pressed if target.param.type == "bool" else move.position))
+
+    def _set(self, target: Target, *numbers: float) -> None:
+        target.set(*numbers)
+        if target.param.type == "pulse":
+            self._pulses.append(target)
+
+    def _osc(self, message: Osc) -> None:
+        path, values = message.address.strip("/").split("/"), message.values
+        if not all(
+            isinstance(value, str) or (isinstance(value, int | float) and math.isfinite(value)) for value in values
+        ):
+            raise GraphError("only finite numbers and text can be sent")
+        if path[0] == "preset" and "preset" not in self.graph.exposed and not self.graph.root.child("preset"):
+            self._osc_preset("/".join(path[1:]), values)
+            return
+        target = self._addressed(path)
+        param = target.param
+        if param.type in ("file", "node"):
+            raise GraphError(f"a {param.type} parameter cannot be set from the network")
+        if len(values) == 1 and isinstance(text := values[0], str):
+            self.graph.set(target.node, param.name, escape(text) if param.type == "text" else param.parse(text))
+        elif any(isinstance(value, str) for value in values) or not (values or param.type == "pulse"):
+            raise GraphError("expected numbers, or one text")
+        elif param.type != "pulse" or any(values) or not values:  # A button's release must not cut its pulse short.
+            self._set(target, *values or [1])
+
+    def _osc_preset(self, name: str, values: tuple[Any, ...]) -> None:
+        """`/preset name [fade]`, `/preset index [fade]`, or a button at `/preset/name`."""
+        if name:
+            if all(values):
+                self.recall(name)
+            return
+        match values:
+            case (which, *fade) if len(fade) < 2 and not any(isinstance(seconds, str) for seconds in fade):
+                names = list(self.graph.presets)
+                self.recall(names[int(which)] if which in range(len(names)) else str(which), *fade)
+            case _:
+                raise GraphError("expected a preset's name or number, and perhaps the seconds of its fade")
+
+    def _addressed(self, path: list[str]) -> Target:
+        node, rest = self.graph.root, path
+        while len(rest) > 1 and (child := node.child(rest[0])):
+            node, rest = child, rest[1:]
+        return Target.named(self.graph, ".".join(filter(None, [node.path, *rest])) or "/")
+
+
+def between(param: Param, start: Any, end: Any, done: float) -> Any:
+    """A value part of the way through a fade. What cannot be mixed changes half-way."""
+    a, b, share = param.coerce(start), param.coerce(end), done * done * (3 - 2 * done)
+    if param.type == "palette" and not (is_expression(a) or is_expression(b)):
+        places = sorted({at for at, _ in (*a, *b)})
+        colors = _palette_at(start, places) * (1 - share) + _palette_at(end, places) * share
+        return [{"at": at, "color": color} for at, color in zip(places, colors.tolist(), strict=True)]
+    if param.type in ("bool", "pulse", "menu") or not param.width or has_expression(a) or has_expression(b):
+        return start if done < 0.5 else end
+    mixed = np.clip(np.add(a, np.subtract(b, a) * share), np.minimum(a, b), np.maximum(a, b))
+    return (np.round(mixed).astype(int) if param.type == "int" else mixed).tolist()
+
+
+def _palette_at(palette: Any, places: list[float]) -> np.ndarray:
+    stops, colors = zip(*read_palette(palette), strict=True)
+    return np.transpose([np.interp(places, stops, channel) for channel in zip(*colors, strict=True)])

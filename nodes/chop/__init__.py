@@ -1,0 +1,1 @@
+"""Channel operators: named rows of numbers, in NumPy."""
