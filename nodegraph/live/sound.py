@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any, ClassVar
 
-import av
 import numpy as np
 
 from ..errors import MachineError
 from ..media.analysis import DELAY, RATE, ROW, Analyzer, Hearing
-from ..media.audio import read_sound
+from ..media.audio import read_sound, resampler
 from ..media.heard import WAVEFORM, Heard
 from ..media.rhythm import ROWS_PER_SECOND
 from .devices import RETRY_SECONDS, Device, library
@@ -76,13 +75,10 @@ class Microphone(_Card):
         alive = threading.Event()
 
         def open_stream(card: dict[str, Any]) -> Any:
-            rate, resampler = round(card["default_samplerate"]), av.AudioResampler("flt", "mono", RATE)
+            convert = resampler(rate := round(card["default_samplerate"]))
 
             def hear(samples: np.ndarray, *_: object) -> None:
-                frame = av.AudioFrame.from_ndarray(samples.mean(axis=1)[None], "flt", "mono")
-                frame.sample_rate = rate
-                for converted in resampler.resample(frame):
-                    self._put(converted.to_ndarray()[0])
+                self._put(convert(samples.mean(axis=1)))
                 alive.set()
 
             channels = min(card["max_input_channels"], 2)

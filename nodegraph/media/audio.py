@@ -63,6 +63,18 @@ def _decoded(
                 yield frame.time, np.broadcast_to(block, (channels, frame.samples))
 
 
+def resampler(rate: int) -> Callable[[np.ndarray], np.ndarray]:
+    """Brings successive blocks of mono float32 samples from a rate to `RATE`."""
+    converter = av.AudioResampler("flt", "mono", RATE)
+
+    def convert(samples: np.ndarray) -> np.ndarray:
+        frame = av.AudioFrame.from_ndarray(samples[None], "flt", "mono")
+        frame.sample_rate = rate
+        return np.concatenate([samples[:0], *(each.to_ndarray()[0] for each in converter.resample(frame))])
+
+    return convert
+
+
 class _Spool:
     """A stream of records, computed as far as anyone has asked. They wait on disk, so that memory stays flat."""
 

@@ -45,7 +45,6 @@ def pixels_of(frame: av.VideoFrame, reformatter: VideoReformatter) -> Pixels:
     layout = frame.format
     deep = max(component.bits for component in layout.components) > 8
     dtype = np.dtype(np.uint16 if deep else np.uint8)
-    chroma = [component for component in layout.components if component.is_chroma]
     if frame.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67):  # HDR, as phones record it
         frame = reformatter.reformat(
             frame, format="rgba64le", dst_color_trc=ColorTrc.BT709, dst_color_primaries=ColorPrimaries.BT709
@@ -59,7 +58,7 @@ def pixels_of(frame: av.VideoFrame, reformatter: VideoReformatter) -> Pixels:
     matrix = _yuv_matrix(frame, full, dtype)
     if len(layout.components) == 4:
         name, matrix = "ayuv64le" if deep else "ayuv", matrix[:, [3, 0, 1, 2, 4]]
-    elif chroma[0].height < frame.height:
+    elif layout.chroma_height(2) == 1:
         name = "p016le" if deep else "nv12"
     else:
         name = "p416le" if deep else "nv24"

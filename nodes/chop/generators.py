@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nodegraph.api import Build, Channels, GraphError, Interface, Node, Param, Samples, fn, limits
+from nodegraph.api import Build, Channels, Expr, GraphError, Interface, Node, Param, Samples, fn, limits
 
 from .common import NAME, chop, numbers, one_each, words
 
@@ -57,7 +57,7 @@ def lfo(node: Build) -> Channels:
     # Rounding must not hold a square wave's edge back a frame.
     cycles = node.clock(node.param("frequency"), node.param("reset")) + node.param("phase") + 1e-12
     phase = node.formula(fn.fract(cycles))
-    wave = 0
+    wave: Expr | float = 0
     for index, shape in enumerate(_WAVES.values()):
         wave = fn.select(fn.equal(node.param("shape"), index), shape(phase, node.param("width")), wave)
     return numbers(node, [node.param("name")], [wave * node.param("amplitude") + node.param("offset")])

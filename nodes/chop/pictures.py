@@ -12,7 +12,7 @@ _MEASURES = ("mean", "r", "g", "b", "a", "min", "max", "x", "y")
 
 @chop("analyze", inputs=[Port("image", "top", "The picture to measure.")])
 def analyze(node: Build) -> Channels:
-    """Measures an image: the mean, min and max of its luminance, the means r, g, b and a, and its bright centre x, y."""
+    """An image's luminance as mean, min and max; its mean r, g, b and a; and the centre of its light, x and y."""
     image = node.image()
     # The GPU sums blocks of pixels, so that little is read back.
     size = [fn.ceil(side / _BLOCK) for side in image.size]

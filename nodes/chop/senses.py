@@ -40,7 +40,7 @@ def keyboard(node: Build) -> Channels:
 def _pressed(feed: Any, keys: str, by_code: float) -> Samples:
     down, names = (feed or "").split(), words(keys.lower())
     if by_code:
-        return Samples(("keys",), np.isin([range(256)], [_CODES.get(key) for key in down]).astype(float))
+        return Samples(("keys",), np.isin([range(256)], [_CODES.get(key, -1) for key in down]).astype(float))
     for name in set(names) - _CODES.keys():
         raise GraphError(unknown("key", name, _CODES))
     return one_each(names, [name in down for name in names])
