@@ -12,9 +12,9 @@ from ..errors import ExpressionError, unknown
 from ..graph.params import Param, read_palette
 from ..graph.references import enclosing, find_exposed, find_node
 from ..lang.expr import FUNCTIONS, Apply, Const, Expr, Name, apply, as_expr, fn
-from .stages import Channels, Image, pick_number
 from ..media.heard import NAMES as AUDIO_NAMES
 from .listening import bin_at
+from .stages import Channels, Image, pick_number
 
 if TYPE_CHECKING:
     from .build import Build

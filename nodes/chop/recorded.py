@@ -41,6 +41,7 @@ def _play_curves(curves: dict[str, Sequence[Key]], time: float, ending: float) -
 
 @chop(
     "csv",
+    reads_file=True,
     params=[
         Param("whole", "bool", False, "Give every row at once, as samples, and not the row for the position."),
         _POSITION,

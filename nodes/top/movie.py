@@ -50,6 +50,7 @@ class _Reel:
 @operator(
     "movie",
     category="source",
+    reads_file=True,
     params=[
         Param("speed", "float", 1, "Below 0 it runs backwards. Changing it causes no jump.", range=(-2, 4)),
         Param("ending", "menu", "loop", "What happens at each end.", options=ENDINGS),
