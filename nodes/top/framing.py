@@ -46,7 +46,8 @@ def _fitted(node: Build, image: Image, below: Image, corner: Sequence[Any], room
 
 
 def _backdrop(node: Build) -> Image:
-    return node.draw("source/constant.glsl", [], {"color": node.param("background")}, size=node.sized(node.scope.size))
+    uniforms = {"color": node.param("background"), "values": 0}
+    return node.draw("source/constant.glsl", [], uniforms, size=node.sized(node.scope.size))
 
 
 @operator(
