@@ -28,6 +28,7 @@ from .model.reloader import Reloader
 from .model.session import Session
 from .model.settings import Settings
 from .model.view import View
+from .panels.costs import CostsPanel
 from .previews import Previews
 from .shell.layout import Shell
 
@@ -216,6 +217,8 @@ class Editor:
             window.wake(self.dialogs.fading_in)
         elif shell.finder.is_open:
             self.attempt(shell.finder.update)
+        elif "Escape" in window.keys and dpg.is_item_shown(shell.popup.window):
+            shell.popup.close()
         elif shell.canvas.gestures.busy and "Escape" in window.keys:
             shell.canvas.gestures.cancel()
         elif not is_typing and not window.pointer.down:
@@ -238,7 +241,8 @@ class Editor:
 
     def _update(self) -> None:
         self._catch_up()
-        self.engine.watch("costs", Costs() if self.show_costs or self.shell.sidebar.title == "Costs" else None)
+        panel = self.shell.sidebar.panel
+        self.engine.watch("costs", panel.probe if isinstance(panel, CostsPanel) else Costs() if self.show_costs else None)
         self.shell.update()
         if not self.window.pointer.down and self._title_seen.changed(self.session.name, self.session.unsaved):
             dpg.set_viewport_title(f"{'* ' * self.session.unsaved}{self.session.name} - nodegraph")

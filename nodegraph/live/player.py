@@ -266,7 +266,11 @@ class Player:
 
     def _follow_probes(self) -> None:
         probes = [probe for probe, _ in self.reporter.probes.values()]
-        self.engine.session.profile = self._is_careful or any(isinstance(probe, Costs) for probe in probes)
+        costs, session = [probe for probe in probes if isinstance(probe, Costs)], self.engine.session
+        session.profile = self._is_careful or bool(costs)
+        if session.fused != (fused := not self._is_careful and not any(each.apart for each in costs)):
+            session.fused = fused
+            session.outdate()
         self.engine.watch(self.path(id) for probe in probes for id in probe.nodes() if id in self.graph.paths)
 
     def texture(self, node: int | None, side: int | None = None) -> tuple["Texture | None", int]:

@@ -163,6 +163,7 @@ class Thumbnails(Probe):
             price = self.FIRST_DISCOUNT if playing and id not in sent else 1
             # One side for most zooms, so that zooming plans nothing anew: a tiny picture costs nearly as much.
             texture, version = player.texture(id, side=max(self.size[0], 160))
+            player.reporter.note_version(id, version)
             if sent.get(id) != (version, self.size):
                 sent[id] = version, self.size
                 found[id] = (
@@ -181,6 +182,8 @@ _BLANK = np.array([[[16, 17, 20, 255]]], np.uint8)
 @dataclass(frozen=True)
 class Costs(Probe):
     """Milliseconds a frame for each node that cooks, by path; a component's is that of all inside it."""
+
+    apart: bool = False  # Cook with no fusion, to time each node alone.
 
     SECONDS = 0.5
 

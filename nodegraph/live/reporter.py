@@ -24,6 +24,9 @@ class Reporter:
         self._cooked_at: deque[float] = deque(maxlen=120)
         self._reported_at = self._examined_at = 0.0
         self._plans = 0
+        self._may_move: frozenset[str] = frozenset()
+        self._versions: dict[int, tuple[int, int, int]] = {}
+        self._is_resting: dict[int, bool] = {}
         self._examined: object = None
 
     def watch(self, key: str, probe: Probe | None) -> None:
@@ -33,6 +36,15 @@ class Reporter:
 
     def count_frame(self) -> None:
         self._cooked_at.append(time.monotonic())
+
+    def note_version(self, node: int, version: int) -> None:
+        """The plan knows what may change with time. Only looking tells that, say, noise at speed 0 does not."""
+        now = self.player.graph.revision, self.player.frame, version
+        revision, frame, before = self._versions.get(node, now)
+        if revision != now[0] or frame != now[1] or node not in self._versions:
+            self._versions[node] = now
+        if revision == now[0] and frame != now[1]:
+            self._is_resting[node] = before == version
 
     def examine_soon(self) -> None:
         self._examined_at = 0
@@ -65,15 +77,17 @@ class Reporter:
 
     def _examine(self) -> bool:
         """Says whether the health has changed."""
-        engine, animated = self.player.engine, self.health.animated
+        engine, graph = self.player.engine, self.player.graph
         errors = engine.errors()
         if self._plans != engine.session.plans:
             engine.prepare()
             self._plans, errors = engine.session.plans, engine.errors()
-            animated = frozenset(each for path in engine.animated() for each in (path, *around(path)))
+            self._may_move = frozenset(each for path in engine.animated() for each in (path, *around(path)))
+        resting = (id for id, rests in self._is_resting.items() if rests and id in graph.paths)
+        animated = self._may_move.difference(map(self.player.path, resting))
         notices = {path: "\n".join(texts) for path, texts in engine.notices().items()}
         notices = {outer: f"{path}: {text}" for path, text in notices.items() for outer in around(path)} | notices
-        files = frozenset(self.player.graph.files.paths())
+        files = frozenset(graph.files.paths())
         before, self._examined = self._examined, ({p: str(e) for p, e in errors.items()}, notices, animated, files)
         if before == self._examined:
             return False

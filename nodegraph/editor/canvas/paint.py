@@ -9,6 +9,7 @@ import dearpygui.dearpygui as dpg
 
 from ..kit import theme
 from ..kit.sheet import Sheet
+from ..kit.widgets import draw_text
 from ..model.board import Wire
 from ..model.cards import FRAME_HEADER, HEADER, WIDTH, Card, Frame, Socket
 from ..model.geometry import Curve, Point, Rect, along
@@ -73,28 +74,22 @@ def _title(card: Card, look: Look, tint: theme.Color) -> None:
     for glyph, color, shown in [*badges, ("◉", theme.ACCENT, look.pinned)]:
         if shown:
             right -= 14
-            _text(corner + Point(right + 3, 2), glyph, 18 * scale, color, "mono")
+            draw_text(corner + Point(right + 3, 2), glyph, 18 * scale, color, "mono")
     name = theme.clipped(card.name, right - 8, TEXT_SIZE, "strong")
-    _text(corner + Point(6, 3), name, TEXT_SIZE * scale, theme.MUTED if card.bypass else theme.TEXT, "strong")
+    draw_text(corner + Point(6, 3), name, TEXT_SIZE * scale, theme.MUTED if card.bypass else theme.TEXT, "strong")
     kind = "bypassed" if card.bypass else "" if card.name.rstrip("0123456789") == card.op else card.op
     left = 12 + theme.text_width(name, TEXT_SIZE, "strong")
     if kind and right - left > 24:
-        _text(
+        draw_text(
             corner + Point(left, 5),
             theme.clipped(kind, right - left, 13),
             13 * scale,
             theme.mix(tint, theme.MUTED, 0.4),
         )
     if look.cost:
-        _text(corner + Point(2, -19), look.cost, 14 * scale, theme.NOTICE)
+        draw_text(corner + Point(2, -19), look.cost, 14 * scale, theme.NOTICE)
     for row, line in enumerate(textwrap.wrap(card.comment, 30, max_lines=2, placeholder="…")):
-        _text(Point(corner.x + 2, card.rect.bottom + 8 + 14 * row), line, 13 * scale, theme.MUTED)
-
-
-def _text(at: Point, text: str, size: float, color: theme.Color, font: str = "") -> None:
-    item = dpg.draw_text(at, text, size=round(size), color=color)
-    if font:
-        dpg.bind_item_font(item, theme.font(font))
+        draw_text(Point(corner.x + 2, card.rect.bottom + 8 + 14 * row), line, 13 * scale, theme.MUTED)
 
 
 def _dot(at: Point, radius: float, color: theme.Color, filled: bool, scale: float) -> None:
@@ -131,7 +126,7 @@ def lit_socket(socket: Socket, at: Point, scale: float, named: bool) -> None:
         shift = {"in": Point(13, -9), "out": Point(-13 - width, -9), "param": Point(-width / 2, -30)}[socket.side]
         tag = Rect.at(at + shift, (width, 18))
         dpg.draw_rectangle(tag.start, tag.end, fill=(*theme.WELL, 225), color=theme.CLEAR, rounding=4 * scale)
-        _text(tag.start + Point(5, 2), socket.name, 14 * scale, theme.TEXT)
+        draw_text(tag.start + Point(5, 2), socket.name, 14 * scale, theme.TEXT)
 
 
 def frame(frame: Frame, scale: float, selected: bool) -> None:
@@ -141,7 +136,7 @@ def frame(frame: Frame, scale: float, selected: bool) -> None:
     dpg.draw_line(rect.end - Point(14, 5), rect.end - Point(5, 14), color=(*color, 160), thickness=max(1.5 * scale, 1))
     if scale:
         title = theme.clipped(frame.title, rect.size.x - 24, 18, "strong")
-        _text(
+        draw_text(
             rect.start + Point(12, (FRAME_HEADER - 16) / 2),
             title,
             18 * scale,
@@ -163,4 +158,4 @@ def note(at: Point, text: str, color: theme.Color, within: Point) -> None:
         *(max(min(a + theme.px(16), b - c - 4), 0) for a, b, c in zip(at, within, extent, strict=True))
     ).snapped()
     dpg.draw_rectangle(corner, corner + extent, fill=theme.PANEL, color=theme.LINE, rounding=theme.px(5))
-    _text(corner + pad, "\n".join(lines), size, color)
+    draw_text(corner + pad, "\n".join(lines), size, color)

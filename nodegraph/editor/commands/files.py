@@ -106,6 +106,7 @@ def _write(editor: "Editor", path: Path, then: Then, overwrite: bool = False) ->
         then()
 
 
+@command("File", "Quit", "Ctrl+Q", section=True)
 def quit(editor: "Editor") -> None:
     def stop() -> None:
         editor.session.give_up()

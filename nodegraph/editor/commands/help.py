@@ -8,7 +8,7 @@ import dearpygui.dearpygui as dpg
 from ..kit import theme, widgets
 from ..kit.theme import px
 from ..kit.window import key_label
-from .registry import COMMANDS, command
+from .registry import command, in_menu_order
 
 if TYPE_CHECKING:
     from ..app import Editor
@@ -30,12 +30,12 @@ COLUMNS = (("File", "Edit"), ("Node", "Component", "Play"), ("View", "Mouse"))
 
 @command("Help", "Shortcuts", "F1")
 def shortcuts(editor: "Editor") -> None:
-    keyed = sorted((each for each in COMMANDS if each.keys), key=lambda each: each.menu)
+    keyed = sorted((each for each in in_menu_order() if each.keys), key=lambda each: each.menu)
     sections = {
         menu: {each.label: each.keys[0] for each in found} for menu, found in groupby(keyed, lambda each: each.menu)
     }
     sections["Mouse"] = MOUSE
-    with editor.dialogs.open("Shortcuts", 900):
+    with editor.dialogs.open("Shortcuts", 870):
         with widgets.row(horizontal_spacing=px(36)):
             for menus in COLUMNS:
                 with dpg.group() as column:

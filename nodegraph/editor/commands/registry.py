@@ -47,6 +47,12 @@ def command(
     return register
 
 
+def in_menu_order() -> list[Command]:
+    """The everyday modules' first, and Quit last."""
+    first = [f"{__package__}.{name}" for name in ("files", "editing", "components", "viewing", "playing")]
+    return sorted(COMMANDS, key=lambda each: (each.label == "Quit", [*first, each.run.__module__].index(each.run.__module__)))
+
+
 def find(label: str) -> Command:
     return next(command for command in COMMANDS if command.label.rstrip("…") == label)
 

@@ -1,6 +1,6 @@
 """The few plain widgets that the editor is made of, dressed alike. Each goes into the container that is open."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -69,6 +69,12 @@ def label(text: str, color: theme.Color = theme.TEXT, font: str = "text", **opti
     item = dpg.add_text(text, color=color, **options)
     dpg.bind_item_font(item, theme.font(font))
     return item
+
+
+def draw_text(at: Sequence[float], text: str, size: float, color: theme.Color, font: str = "") -> None:
+    item = dpg.draw_text(at, text, size=round(size), color=color)
+    if font:
+        dpg.bind_item_font(item, theme.font(font))
 
 
 def tip(item: int, text: str) -> None:

@@ -84,7 +84,7 @@ class Binding:
         self._change(lambda _: value, dragging)
 
     def set_part(self, index: int, part: Any, dragging: bool = False) -> None:
-        self._change(lambda node: [part if at == index else old for at, old in enumerate(self.plain(node))], dragging)
+        self._change(lambda node: [part if at == index else _short(old) for at, old in enumerate(self.plain(node))], dragging)
 
     def parse(self, text: str) -> Any:
         """What typed text means. Words that are no value of this type are taken for an expression."""
@@ -94,7 +94,7 @@ class Binding:
                 self.param.coerce(value)
             except Error:
                 return f"={value}"
-        return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
+        return _short(value)
 
     def _change(self, value_for: Callable[[Node], Any], dragging: bool) -> None:
         self.complaint = ""
@@ -106,6 +106,11 @@ class Binding:
                     self.write(node, value_for(node))
         except Error as error:
             self.complaint = error.cause.removeprefix(f"parameter '{self.param.name}': ")
+
+
+def _short(value: Any) -> Any:
+    """So that the file says 3, not 3.0."""
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
 
 
 class KeyBinding(Binding):

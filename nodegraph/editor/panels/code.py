@@ -1,6 +1,6 @@
 """A node's code, for short edits. It is applied as soon as the typing pauses.
 
-Dear PyGui's text field has one colour, so its text is made transparent and a coloured copy is drawn behind it.
+Dear PyGui's text field has one colour, so its text is made transparent and a coloured copy is drawn over it.
 """
 
 import time
@@ -56,17 +56,17 @@ class CodePanel(Panel):
                 widgets.label(theme.clipped(f"{file} (read only here)", self.width - px(150), px(16)), theme.MUTED)
         self._message = widgets.label("", font="small", wrap=self.width)
         with dpg.child_window(horizontal_scrollbar=True) as page:
-            self._paper = dpg.add_drawlist(1, 1)
             self._field = widgets.field(
                 multiline=True, tab_input=True, readonly=bool(file), callback=self._typed, label="##code"
             )
+            with dpg.group(pos=(0, 0)):  # Of two things in one place, the first gets the pointer.
+                self._paper = dpg.add_drawlist(1, 1)
         dpg.bind_item_theme(page, theme.style(ChildBg=theme.WELL, ChildRounding=(6,)))
         dpg.bind_item_theme(
             self._field,
             theme.style(Text=theme.CLEAR, FrameBg=theme.CLEAR, TextSelectedBg=(*theme.FILL, 130), FramePadding=(6, 6)),
         )
-        for item in (self._field, self._paper):
-            dpg.bind_item_font(item, theme.font("mono"))
+        dpg.bind_item_font(self._field, theme.font("mono"))
         self._text, self._spells = "", 0
         self._source_seen, self._look_seen = widgets.Watch(), widgets.Watch()
 
@@ -133,7 +133,7 @@ class CodePanel(Panel):
                 top = pad + size * (error.line - 1)
                 dpg.draw_rectangle((0, top), (gutter + width, top + size), fill=(*theme.ERROR, 56), color=theme.CLEAR)
             numbers = "\n".join(f"{number:>3}" for number in range(1, len(lines) + 1))
-            dpg.draw_text((pad, pad), numbers, size=size, color=theme.LINE)
+            widgets.draw_text((pad, pad), numbers, size, theme.FAINT, "mono")
             for color, text in highlight.layers(self._text, self.code.node.operator.language).items():
-                dpg.draw_text((gutter + pad, pad), text, size=size, color=color)
+                widgets.draw_text((gutter + pad, pad), text, size, color, "mono")
         self.editor.window.wake(1)

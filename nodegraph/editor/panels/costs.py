@@ -2,6 +2,7 @@
 
 import dearpygui.dearpygui as dpg
 
+from ...live.probes import Costs
 from ..kit import theme, widgets
 from ..kit.theme import px
 from .panel import Panel
@@ -13,10 +14,13 @@ class CostsPanel(Panel):
     title = "Costs"
 
     def build(self) -> None:
-        self._total = widgets.label("Measuring…", font="title")
+        self._total = widgets.label("Play to measure", font="title")
         self.hint(
             "Milliseconds a frame. Nodes that are fused into one pass share its time; what is not listed is at rest."
         )
+        self.probe = Costs()
+        box = dpg.add_checkbox(label="Time each node alone", callback=lambda apart: setattr(self, "probe", Costs(apart)))
+        widgets.tip(box, "Turns fusion off while this tab is open, which is slower.")
         self._list = dpg.add_group()
         self._seen = widgets.Watch()
 

@@ -124,6 +124,8 @@ class ParametersPanel(Panel):
         node, health = self.nodes[-1], self.editor.engine.health
         card = self.editor.board.cards.get(node.id)
         error: Error | str = (card and card.fault) or health.errors.get(node.path, "")
+        if any(str(error).startswith(f"parameter '{row.binding.param.name}'") and row.complaint for row in self.rows.rows):
+            error = ""  # It is shown in its own row.
         notice = health.notices.get(node.path, "")
         if self._seen.changed(str(error), notice):
             color = theme.ERROR if error else theme.NOTICE

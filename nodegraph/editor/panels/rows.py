@@ -81,7 +81,7 @@ class Row:
         dpg.configure_item(self._expose, show=_can_expose(binding))
         widgets.attend(self.item, self._attend)
         self._kind, self._refresh = widgets.Watch(), lambda: None  # type: tuple[widgets.Watch, controls.Refresh]
-        self._typing, self._began = False, 0
+        self._typing, self._began, self.complaint = False, 0, ""
 
     @property
     def reference(self) -> str:
@@ -129,8 +129,8 @@ class Row:
         dpg.configure_item(self._expose, label="◆" if binding.exposed_as else "◇")
         widgets.light(self._expose, bool(binding.exposed_as))
         live = binding.live if has_expression(binding.value) else None
-        complaint = binding.complaint or (live.cause if isinstance(live, Error) else "")
-        dpg.configure_item(self._complaint, default_value=complaint, show=bool(complaint))
+        self.complaint = binding.complaint or (live.cause if isinstance(live, Error) else "")
+        dpg.configure_item(self._complaint, default_value=self.complaint, show=bool(self.complaint))
 
     def _control(self) -> controls.Control:
         param, value = self.binding.param, self.binding.value

@@ -29,7 +29,7 @@ class MenuBar:
         self.item = dpg.add_viewport_menu_bar()
         self._menus = {name: dpg.add_menu(label=name, parent=self.item) for name in MENUS}
         self._items: dict[registry.Command, int] = {}
-        for command in registry.COMMANDS:
+        for command in registry.in_menu_order():
             top, _, inner = command.menu.partition("/")
             if command.menu not in self._menus:
                 self._menus[command.menu] = dpg.add_menu(

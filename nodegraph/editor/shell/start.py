@@ -28,8 +28,8 @@ class StartScreen:
         self._width, self._tile, self._seen = 0, 0, widgets.Watch()
 
     def place(self, area: Rect) -> None:
-        widgets.place(self.side, area._replace(right=px(SIDE)))
-        widgets.place(self.page, area._replace(left=px(SIDE)))
+        widgets.place(self.side, area._replace(right=area.left + px(SIDE)))
+        widgets.place(self.page, area._replace(left=area.left + px(SIDE)))
         self._width = round(area.size.x) - px(SIDE + 82)
 
     def update(self) -> None:

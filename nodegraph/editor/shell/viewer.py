@@ -52,9 +52,7 @@ class Viewer:
                     )
                     for name, help in CHANNELS.items()
                 }
-                self._graph = widgets.icon(
-                    "∿", lambda: setattr(self, "histogram", not self.histogram), "Histogram", user_data="Histogram"
-                )
+                self._graph = widgets.flat("Hist", lambda: setattr(self, "histogram", not self.histogram), "Histogram", width=px(42))
                 widgets.icon("↓", lambda: registry.find("Save a still").run(editor), "Save a still")
                 command_icon(editor, "◰", "Large viewer")
         with widgets.inside(self.foot), widgets.row():
@@ -68,7 +66,7 @@ class Viewer:
         widgets.place(self.foot, area._replace(top=middle.bottom))
         self.surface.place(middle)
         self.view.size = middle.size
-        dpg.set_item_pos(self._tools, (area.size.x - px(286), px(4)))
+        dpg.set_item_pos(self._tools, (area.size.x - px(304), px(4)))
 
     def fit(self) -> None:
         self.fitted = True
@@ -179,7 +177,7 @@ class Viewer:
             path, editor.pinned, self.fitted, self.channel, self.histogram, about, pixel, self.view.size
         ):
             return
-        dpg.set_value(self._name, theme.clipped(path, self.view.size.x - px(326), px(16), "strong"))
+        dpg.set_value(self._name, theme.clipped(path, self.view.size.x - px(344), px(16), "strong"))
         dpg.set_value(self._about, about)
         dpg.set_value(
             self._value,
