@@ -42,6 +42,7 @@ class Editor:
     view: View
     layout: str  # A key of `Shell.screens`.
     show_costs: bool
+    tiled: bool
 
     def __init__(self, session: Session | None = None) -> None:
         self.session = session or Session(Graph())
@@ -54,6 +55,7 @@ class Editor:
         self.previews, self.jobs = Previews(window), Background(self)
         self.autosave, self.reloader, self.dialogs = Autosave(), Reloader(), Dialogs()
         self.is_running, self.show_costs = True, False
+        self.tiled = False
         self.message: tuple[str, theme.Color, float] = ("", theme.MUTED, 0)
         self._title_seen, self._was_typing = widgets.Watch(), False
         self._adopt(layout="patch" if session else "start")

@@ -14,14 +14,14 @@ SURROUND = (16 / 255, 17 / 255, 20 / 255)
 MOST_TAPS = 3
 
 
-def fitted(picture: Size, target: Size) -> tuple[tuple[float, float], float]:
-    """The corner and zoom that show all of a picture, centred on whole pixels."""
-    zoom = min(target[0] / picture[0], target[1] / picture[1])
+def fitted(picture: Size, target: Size, repeats: int = 1) -> tuple[tuple[float, float], float]:
+    """The corner and zoom that show all of a picture, so many times each way, centred on whole pixels."""
+    zoom = min(target[0] / picture[0], target[1] / picture[1]) / repeats
     return (round((target[0] - picture[0] * zoom) / 2), round((target[1] - picture[1] * zoom) / 2)), zoom
 
 
 def present(
-    device: Device, texture: Texture, size: Size, corner: Sequence[float], zoom: float, channel: int = -1
+    device: Device, texture: Texture, size: Size, corner: Sequence[float], zoom: float, channel: int = -1, tiled: bool = False
 ) -> np.ndarray:
     """Opaque RGBA bytes, top row first. An enlarged picture shows its pixels as squares."""
     program, target = device.program(_listing()), device.pool.take(size, "rgba8")
@@ -32,11 +32,12 @@ def present(
         "zoom": zoom,
         "taps": taps,
         "channel": channel,
+        "tiled": tiled,
         "surround": SURROUND,
     }
     for name, value in uniforms.items():
         program.gl[name].value = value
-    device.bind(texture, 0, "nearest" if zoom >= 1 else "linear", "hold")
+    device.bind(texture, 0, "nearest" if zoom >= 1 else "linear", "repeat" if tiled else "hold")
     device.draw(program, [target])
     return target.read()
 

@@ -64,6 +64,7 @@ class Picture(NodeProbe):
     channel: str = "RGB"
     corner: Sequence[float] = (0, 0)
     zoom: float | None = None
+    tiled: bool = False
 
     def read(self, player: "Player", memory: dict[Any, Any]) -> Shown | None:
         from ..gpu.present import fitted, present
@@ -73,9 +74,9 @@ class Picture(NodeProbe):
             return NOTHING_NEW
         if texture is None:
             return None
-        corner, zoom = (self.corner, self.zoom) if self.zoom else fitted(texture.size, self.size)
+        corner, zoom = (self.corner, self.zoom) if self.zoom else fitted(texture.size, self.size, 1 + self.tiled)
         pixels = present(
-            player.device, texture, self.size, corner, zoom, -1 if self.channel == "RGB" else "RGBA".index(self.channel)
+            player.device, texture, self.size, corner, zoom, -1 if self.channel == "RGB" else "RGBA".index(self.channel), self.tiled
         )
         return Shown(pixels, corner, zoom, texture.size, "{} x {}  {}".format(*texture.size, texture.format))
 

@@ -5,6 +5,7 @@ uniform vec2 corner;    // Where its top left falls in the target.
 uniform float zoom;
 uniform int taps;       // Across each target pixel, when the picture is shrunk.
 uniform int channel;    // -1 for all.
+uniform bool tiled;     // The picture repeats, and leaves no surround.
 uniform vec3 surround;
 out vec4 color;
 
@@ -22,5 +23,5 @@ void main() {
     float chequer = (cell.x + cell.y) % 2 == 0 ? 0.11 : 0.16;
     vec3 shown = channel < 0 ? c.rgb + chequer * (1.0 - clamp(c.a, 0.0, 1.0)) : vec3(c[channel]);
     bool inside = all(greaterThanEqual(at, vec2(0.0))) && all(lessThan(at, size));
-    color = vec4(inside ? shown : surround, 1.0);
+    color = vec4(inside || tiled ? shown : surround, 1.0);
 }

@@ -92,3 +92,24 @@ def test_too_long_a_text_is_refused():
 )
 def test_only_loops_that_must_end_go_unguarded(text, rounds):
     assert compile_kernel(text).rounds == rounds
+
+
+@pytest.mark.parametrize(
+    ("text", "is_on_grid"),
+    [
+        ("col = s(uv + vec2(1 / res.x, 0)) + s(uv - vec2(0, 2) / res)", True),
+        ("e = 1 / res; col = s(uv + vec2(-e.x, e.y)) + s((xy + 1) / res)", True),
+        ("for (int k = -1; k < 2; k++) map(3) col += s(vec2(k, map_index - 1) / res + uv)", True),
+        ("col = s(uv + 0.5 / res)", False),
+        ("col = s(uv + 1 / res.x)", False),
+        ("col = s(uv.yx)", False),
+        ("col = s(1 / res - uv)", False),
+        ("p = uv; p.x *= 0.9; col = s(p)", False),
+        ("if (t) p = uv; col = s(p)", False),
+        ("p = uv; map(2) { col += s(p); p += 0.01 }", False),
+        ("p = uv; for (; s(p) < 1; p += 0.01) {}", False),
+        ("p = uv; float f() { return s(p) }; p *= 0.9; col = f()", False),
+    ],
+)
+def test_filtering_is_dropped_only_for_reads_at_whole_pixels(text, is_on_grid):
+    assert compile_kernel(f"state float s = 0; {text}").pages[0].is_on_grid == is_on_grid

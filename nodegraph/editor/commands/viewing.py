@@ -38,6 +38,12 @@ def large_viewer(editor: "Editor") -> None:
     editor.layout = "patch" if editor.layout == "viewer" else "viewer"
 
 
+@command("View", "Tile the viewer", "Shift+T", checked=lambda editor: editor.tiled)
+def tile_viewer(editor: "Editor") -> None:
+    """Repeat the picture all round, to look for seams."""
+    editor.tiled = not editor.tiled
+
+
 def _offer_scale(scale: float) -> None:
     @command("View/Interface scale", f"{scale:.0%}", checked=lambda _: theme.scale == scale, section=scale == SCALES[0])
     def choose(editor: "Editor") -> None:

@@ -52,6 +52,8 @@ class CodePanel(Panel):
             widgets.button("Open in my editor", self._open_outside, "Each save there shows here at once.")
             if len(parts) > 1:
                 widgets.choice(parts, self._choose_part, px(110), "part", code.part)
+            if (presets := node.operator.presets()) and "file" not in node.table:
+                widgets.choice(list(presets), lambda name: code.write(presets[name]), px(130), "presets", "Presets")
             if file := node.table.get("file"):
                 widgets.label(theme.clipped(f"{file} (read only here)", self.width - px(150), px(16)), theme.MUTED)
         self._message = widgets.label("", font="small", wrap=self.width)

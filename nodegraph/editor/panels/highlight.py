@@ -8,8 +8,9 @@ from pygments.lexers.graphics import GLShaderLexer
 from pygments.token import Token
 
 from ..kit import theme
+from .field_lexer import FieldLexer
 
-LEXERS: dict[str, Callable[[], Lexer]] = {"glsl": GLShaderLexer}
+LEXERS: dict[str, Callable[[], Lexer]] = {"glsl": GLShaderLexer, "field": FieldLexer}
 COLORS = {
     Token.Comment.Preproc: (255, 148, 112),
     Token.Comment.PreprocFile: (255, 148, 112),

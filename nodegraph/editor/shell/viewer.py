@@ -52,7 +52,15 @@ class Viewer:
                     )
                     for name, help in CHANNELS.items()
                 }
-                self._graph = widgets.flat("Hist", lambda: setattr(self, "histogram", not self.histogram), "Histogram", width=px(42))
+                self._tile = widgets.flat(
+                    "Tile",
+                    lambda: registry.find("Tile the viewer").run(editor),
+                    "Repeat it, to look for seams",
+                    width=px(38),
+                )
+                self._graph = widgets.flat(
+                    "Hist", lambda: setattr(self, "histogram", not self.histogram), "Histogram", width=px(42)
+                )
                 widgets.icon("↓", lambda: registry.find("Save a still").run(editor), "Save a still")
                 command_icon(editor, "◰", "Large viewer")
         with widgets.inside(self.foot), widgets.row():
@@ -66,7 +74,7 @@ class Viewer:
         widgets.place(self.foot, area._replace(top=middle.bottom))
         self.surface.place(middle)
         self.view.size = middle.size
-        dpg.set_item_pos(self._tools, (area.size.x - px(304), px(4)))
+        dpg.set_item_pos(self._tools, (area.size.x - px(342), px(4)))
 
     def fit(self) -> None:
         self.fitted = True
@@ -123,7 +131,7 @@ class Viewer:
                 engine.watch(key, None)
             return
         width, height = (max(int(side * density), 1) for side in self.view.size)
-        picture = Picture(node, (width, height), self.channel)
+        picture = Picture(node, (width, height), self.channel, tiled=self.editor.tiled)
         engine.watch(
             "picture",
             picture
@@ -174,10 +182,18 @@ class Viewer:
         about = f"{shown.about}    {zoom:.0%}" if shown else ""
         pixel = editor.engine.results.get("pixel")
         if not self._bar_seen.changed(
-            path, editor.pinned, self.fitted, self.channel, self.histogram, about, pixel, self.view.size
+            path,
+            editor.pinned,
+            self.fitted,
+            self.channel,
+            self.histogram,
+            self.editor.tiled,
+            about,
+            pixel,
+            self.view.size,
         ):
             return
-        dpg.set_value(self._name, theme.clipped(path, self.view.size.x - px(344), px(16), "strong"))
+        dpg.set_value(self._name, theme.clipped(path, self.view.size.x - px(382), px(16), "strong"))
         dpg.set_value(self._about, about)
         dpg.set_value(
             self._value,
@@ -188,6 +204,7 @@ class Viewer:
             self._fit: self.fitted,
             self._actual: not self.fitted and zoom == 1,
             self._graph: self.histogram,
+            self._tile: self.editor.tiled,
         }
         for item, lit in (lights | {item: name == self.channel for name, item in self._channels.items()}).items():
             widgets.light(item, lit)

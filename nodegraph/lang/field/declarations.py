@@ -6,6 +6,7 @@ from functools import lru_cache
 from lark import Token
 
 from ...errors import unknown
+from . import grid
 from .expressions import Function, Usage
 from .kernel import Cell, Kernel, Parameter, Pin
 from .statements import Statements
@@ -34,12 +35,16 @@ class Declarations(Statements):
             )
             for name, type in (PER_PIXEL | PER_FRAME).items()
         }
+        for name, marks in grid.PREDEFINED.items():
+            predefined[name].marks = marks
         super().__init__(predefined)
         self.lines = text.split("\n")
         self.kernel = kernel = Kernel(predefined, variables=self.variables)
         kernel.body = "\n".join(filter(None, map(self.top_level, parse(text).children)))
         kernel.functions = "\n".join(self.definitions)
         kernel.reads, kernel.rounds = self.usage.reads, self.usage.rounds
+        for page in kernel.pages:
+            page.is_on_grid = self.marks_hold and self.off_grid.isdisjoint(f"{c.variable.code}_at" for c in page.cells)
 
     def top_level(self, tree: Tree) -> str:
         so_far, self.usage.operations = self.usage.operations, 0

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from lark import Token
 
 from ...errors import unknown
-from . import functions
+from . import functions, grid
 from .functions import Signature
 from .syntax import Tree, refuse, refuse_other_domain
 from .values import LANES, MATRICES, STORED_AS, VECTORS, Value, Variable, common_type, construct, convert, fits, scalar
@@ -49,6 +49,10 @@ class Expressions:
         self.scope = ChainMap(dict(predefined))
         self.own_functions: dict[str, list[Function]] = {}
         self.usage = Usage()
+        self.off_grid: set[str] = set()  # The functions that are called at anything but a pixel's centre.
+        self.marks_hold = True
+        self.loops = 0
+        self.has_functions = False
 
     def value(self, tree: Tree) -> Value:
         self.usage.operations += 1
@@ -79,6 +83,10 @@ class Expressions:
         if variable.role not in ("local", "cell"):
             refuse(name, f"'{name}' is {variable.role}, and cannot be changed")
         self.usage.writes.add(variable)
+        # Code that has already leant on its marks may run again, if it is in this loop or in a function.
+        if any(variable.marks) and (self.loops or self.has_functions):
+            self.marks_hold = False
+        variable.marks = ()
         if letters is None:
             return variable.code, variable.declared
         if len(set(letters)) < len(letters):
@@ -96,7 +104,8 @@ class Expressions:
             return Value.of(CONSTANTS[name])
         variable = self.variable(name)
         self.usage.reads.add(variable)
-        return Value.of(*variable.known) if variable.known else Value(variable.code, variable.type)
+        marks = (grid.WHOLE,) if variable.declared == "int" else variable.marks
+        return Value.of(*variable.known) if variable.known else Value(variable.code, variable.type, proven=marks)
 
     def swizzle(self, tree: Tree, letters: Token) -> Value:
         value = self.value(tree)
@@ -107,7 +116,8 @@ class Expressions:
             refuse(letters, f"'.{letters}' must be one to four letters, all from xyzw or all from rgba")
         if max(map(alphabet.index, letters)) >= LANES[value.type]:
             refuse(letters, f"a {value.type} has no '.{letters}'")
-        return Value(f"{value.code}.{letters}", VECTORS[len(letters)])
+        marks = tuple(value.marks[alphabet.index(letter)] for letter in letters)
+        return Value(f"{value.code}.{letters}", VECTORS[len(letters)], proven=marks)
 
     def method(self, tree: Tree, name: Token, arguments: Tree) -> Value:
         if name == "at" or tree.children == ["reduce"]:
@@ -120,7 +130,9 @@ class Expressions:
         value = self.value(tree)
         if sign == "+":
             return value
-        return Value.of(*(-lane for lane in value.known)) if value.known else Value(f"(-{value.code})", value.type)
+        if value.known:
+            return Value.of(*(-lane for lane in value.known))
+        return Value(f"(-{value.code})", value.type, proven=grid.combined("-", Value.of(0).marks, value.marks))
 
     def compare(self, *children: Tree) -> Value:
         return Value(f"float{self.truth(Tree('compare', list(children)))}")
@@ -149,7 +161,7 @@ class Expressions:
             if other not in (matrix, "float") and (sign, other) != ("*", vector):
                 refuse(sign, f"'{sign}' cannot combine a {a.type} with a {b.type}")
             return Value(code, vector if other == vector else matrix)
-        return Value(code, common_type(sign, f"'{sign}'", [a, b]))
+        return Value(code, common_type(sign, f"'{sign}'", [a, b]), proven=grid.combined(sign, a.marks, b.marks))
 
     def call(self, name: Token, arguments: Tree) -> Value:
         value = self.invoke(name, arguments.children)
@@ -185,6 +197,8 @@ class Expressions:
             refuse(name, f"'{name}' takes {wanted}, not ({', '.join(types)})")
         chosen = (exact or possible)[0]
         codes = [convert(name, "", value, type).code for value, type in zip(values, chosen.takes, strict=True)]
+        if [value.marks for value in values] != [grid.PREDEFINED["uv"]]:
+            self.off_grid.add(chosen.code)
         if isinstance(chosen, Function):
             self.usage.include(chosen.usage)
             if self.usage.operations > OPERATIONS:

@@ -45,6 +45,7 @@ class Page:
 
     wraps: bool
     cells: list[Cell] = field(default_factory=list)
+    is_on_grid: bool = False  # It is read only at the centres of pixels.
 
     @property
     def initial(self) -> tuple[float, ...]:

@@ -25,7 +25,6 @@ class Statements(Expressions):
         self.variables: list[Variable] = []  # Of the kernel, or of the function being checked.
         self.definitions: list[str] = []
         self.names = 0
-        self.loops = 0
         self.gives: str | None = None  # The type of the function being checked.
 
     def statement(self, tree: Tree) -> str:
@@ -85,8 +84,13 @@ class Statements(Expressions):
             value = convert(name, f"'{name}'", zero if tree is None else self.value(tree), declared)
             variable = self.introduce(name, declared, role)
             variable.known = None if role == "local" else value.known
-            lines.append(f"{variable.code} = {value.code};")
+            lines.append(self.initialise(variable, value))
         return "\n".join(lines)
+
+    def initialise(self, variable: Variable, value: Value) -> str:
+        # Inside braces this may never run, and leave a variable that is still in use at zero.
+        variable.marks = value.marks if len(self.scope.maps) == 1 else ()
+        return f"{variable.code} = {value.code};"
 
     def constants(self, keyword: Token, type: Token, *locals: Tree) -> str:
         return self.declare(type, *locals, role="a constant")
@@ -102,7 +106,7 @@ class Statements(Expressions):
             self.writable(target)
             value = self.combine(self.value(target), sign.update(value=sign[0]), value)
         elif target.data == "name" and not any(target.children[0] in names for names in self.own_scopes):
-            self.introduce(target.children[0], value.type, lasting=True)
+            return self.initialise(self.introduce(target.children[0], value.type, lasting=True), value)
         code, declared = self.writable(target)
         what = f"'{target.children[0]}'" if target.data == "name" else f"'.{target.children[1]}'"
         return f"{code} = {convert(sign, what, value, declared).code};"
@@ -133,9 +137,9 @@ class Statements(Expressions):
     def loop(self, start: Tree | None, condition: Tree | None, step: Tree | None, body: Tree) -> str:
         with self.inner_scope():
             opening = "" if start is None else self.statement(start)
-            with self.measured() as usage:
+            with self.measured() as usage, self.looping():
                 test = "true" if condition is None else self.truth(condition)
-                code = self.loop_body(body)
+                code = self.block(body)
                 written = set(usage.writes)
                 stepping = "" if step is None else self.statement(step).replace(";\n", ", ").removesuffix(";")
             self.count(usage, self.rounds_of(start, condition, step, written))
@@ -145,17 +149,17 @@ class Statements(Expressions):
         (rounds, *more) = self.value(count).known or (0,)
         if more or rounds not in range(1, 65):
             refuse(count, "map() takes a whole number from 1 to 64; for anything else use a for loop")
-        with self.inner_scope(), self.measured() as usage:
-            index = self.introduce(Token("NAME", "map_index"), "float", "the count of a map").code
-            code = self.loop_body(body)
+        with self.inner_scope(), self.measured() as usage, self.looping():
+            index = self.introduce(Token("NAME", "map_index"), "int", "the count of a map").code
+            code = self.block(body)
         self.count(usage, rounds)
         return f"for ({index} = 0.0; {index} < {rounds} && another_round(); {index} += 1.0) {code}"
 
-    def loop_body(self, body: Tree) -> str:
+    @contextmanager
+    def looping(self) -> Iterator[None]:
         self.loops += 1
-        code = self.block(body)
+        yield
         self.loops -= 1
-        return code
 
     def count(self, usage: Usage, rounds: float) -> None:
         self.usage.include(replace(usage, rounds=max(rounds, 1) * (usage.rounds + 1)))
@@ -203,6 +207,7 @@ class Statements(Expressions):
         if name in RESERVED:
             refuse(name, f"'{name}' is a keyword")
         outer, variables, self.variables = self.scope, self.variables, []
+        self.has_functions = True
         self.gives = gives = self.type_named(type, "void")
         outside = {
             key: replace(each, role="outside this function") if each.role in ("local", "cell") else each

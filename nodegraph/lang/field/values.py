@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from lark import Token
 
+from . import grid
 from .syntax import Tree, refuse
 
 LANES = {"float": 1, "vec2": 2, "vec3": 3, "vec4": 4}
@@ -20,6 +21,11 @@ class Value:
     code: str
     type: str = "float"
     known: tuple[float, ...] | None = None
+    proven: grid.Marks = ()
+
+    @property
+    def marks(self) -> grid.Marks:
+        return grid.of_numbers(self.known) if self.known else self.proven or (None,) * LANES.get(self.type, 1)
 
     @classmethod
     def of(cls, *lanes: float) -> "Value":
@@ -44,6 +50,7 @@ class Variable:
     role: str = "local"
     per_pixel: bool = False
     known: tuple[float, ...] | None = None
+    marks: grid.Marks = ()
 
     @property
     def type(self) -> str:
@@ -97,4 +104,5 @@ def construct(where: Token, type: str, arguments: list[Value]) -> Value:
         refuse(where, f"{type}() takes one number or {wanted} lanes in all, not {given}")
     if type in LANES and all(value.known for value in arguments):
         return Value.of(*[lane for value in arguments for lane in value.known or ()] * (wanted // given))
-    return Value(f"{type}({', '.join(value.code for value in arguments)})", type)
+    marks = tuple(mark for value in arguments for mark in value.marks) * (wanted // given) if type in LANES else ()
+    return Value(f"{type}({', '.join(value.code for value in arguments)})", type, proven=marks)
