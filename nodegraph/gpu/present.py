@@ -21,7 +21,13 @@ def fitted(picture: Size, target: Size, repeats: int = 1) -> tuple[tuple[float, 
 
 
 def present(
-    device: Device, texture: Texture, size: Size, corner: Sequence[float], zoom: float, channel: int = -1, tiled: bool = False
+    device: Device,
+    texture: Texture,
+    size: Size,
+    corner: Sequence[float],
+    zoom: float,
+    channel: int = -1,
+    tiled: bool = False,
 ) -> np.ndarray:
     """Opaque RGBA bytes, top row first. An enlarged picture shows its pixels as squares."""
     program, target = device.program(_listing()), device.pool.take(size, "rgba8")

@@ -76,7 +76,13 @@ class Picture(NodeProbe):
             return None
         corner, zoom = (self.corner, self.zoom) if self.zoom else fitted(texture.size, self.size, 1 + self.tiled)
         pixels = present(
-            player.device, texture, self.size, corner, zoom, -1 if self.channel == "RGB" else "RGBA".index(self.channel), self.tiled
+            player.device,
+            texture,
+            self.size,
+            corner,
+            zoom,
+            -1 if self.channel == "RGB" else "RGBA".index(self.channel),
+            self.tiled,
         )
         return Shown(pixels, corner, zoom, texture.size, "{} x {}  {}".format(*texture.size, texture.format))
 

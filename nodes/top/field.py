@@ -95,7 +95,9 @@ def field(node: Build) -> dict[str, Signal]:
         fill = {"value": (*page.initial, 0, 0, 0)[:4]}
         initial = node.draw("uniform vec4 value; vec4 source(vec2 uv) { return value; }", [], fill, format=format)
         slots.append(node.slot((index, layout), initial, reset=reset))
-        pages.append(Read(slots[-1].previous, "nearest" if page.is_on_grid else "linear", "repeat" if page.wraps else "hold"))
+        pages.append(
+            Read(slots[-1].previous, "nearest" if page.is_on_grid else "linear", "repeat" if page.wraps else "hold")
+        )
 
     # With state, one pass writes everything. Without, each output is a function of its own, free to fuse.
     pins = [pin for pin in kernel.outputs if not pin.per_frame]

@@ -13,7 +13,12 @@ Marks = tuple[Mark, ...]
 
 WHOLE: Mark = ("whole", "")
 PREDEFINED = {name: ((kind, "x"), (kind, "y")) for name, kind in (("uv", "center"), ("xy", "pixel"), ("res", "side"))}
-_SUMS = {("whole", "whole"): "whole", ("step", "step"): "step", ("center", "step"): "center", ("pixel", "whole"): "pixel"}
+_SUMS = {
+    ("whole", "whole"): "whole",
+    ("step", "step"): "step",
+    ("center", "step"): "center",
+    ("pixel", "whole"): "pixel",
+}
 _RULES = {
     "-": _SUMS,
     "+": _SUMS | {(b, a): kind for (a, b), kind in _SUMS.items()},
