@@ -5,6 +5,7 @@ from typing import Any
 from nodegraph.api import Build, Image, Param, Port, Read, fn, operator
 
 _SIGMA_IN_BLOCKS = 2.6  # At least this much blur is left for the small image, so that enlarging it shows no facets.
+_FIRST_SHRINK = 4.0  # Blocks of two pixels have no room for facets, so they serve from this sigma up.
 
 
 def gaussian(node: Build, image: Image, sigma: Any) -> Image:
@@ -12,7 +13,7 @@ def gaussian(node: Build, image: Image, sigma: Any) -> Image:
     extend = node.key("extend") or "hold"
     sigma = node.formula(fn.clamp(sigma, 0, 2 * fn.max(*image.size)))
     # Blocks of an even side take a quarter of the samples; no block needs more than a driver's limit on loops.
-    block = node.formula(fn.clamp(2 * fn.floor(sigma / _SIGMA_IN_BLOCKS / 2), 1, 4096))
+    block = node.formula(fn.clamp(2 * fn.floor(sigma / _SIGMA_IN_BLOCKS / 2), 1 + (sigma >= _FIRST_SHRINK), 4096))
     is_shrunk = block > 1
     # Averaging blocks and enlarging them again is itself a blur, of a known variance.
     left = node.formula(fn.sqrt(sigma**2 - is_shrunk * (block**2 - 1) / 12 - is_shrunk * block**2 / 6) / block)

@@ -77,6 +77,17 @@ def zoom_blur(node: Build) -> Image:
     return image
 
 
+def _along(node: Build, image: Image, axis: tuple[int, int], reach: Expr) -> Image:
+    """Dilate along a line. A long reach is a short one and then a few long strides, so it costs only its root."""
+    stride = node.formula(fn.max(fn.floor(fn.sqrt(2 * fn.abs(reach))), 3))
+    strides = node.formula(fn.sign(reach) * fn.max(fn.floor(fn.abs(reach) / stride - 0.5), 0))
+    for length, steps in ((1, reach - strides * stride), (stride, strides)):
+        uniforms = {"axis": (axis[0] * length, axis[1] * length), "reach": steps}
+        grown = node.draw("parts/dilate_line.glsl", [image], uniforms, size=image.size, filter="nearest")
+        image = node.select(fn.equal(steps, 0), [grown, image])
+    return image
+
+
 @operator(
     "dilate",
     category="neighbourhood",
@@ -99,6 +110,5 @@ def dilate(node: Build) -> Image:
         diagonal = node.formula(fn.trunc(reach * (1 - math.sqrt(0.5)) + 0.3 * fn.sign(reach)))
         lines = [((1, 1), diagonal), ((1, -1), diagonal)]
     for axis, steps in [((1, 0), reach - 2 * diagonal), ((0, 1), reach - 2 * diagonal), *lines]:
-        uniforms = {"axis": axis, "reach": steps}
-        image = node.draw("parts/dilate_line.glsl", [image], uniforms, size=image.size, filter="nearest")
+        image = _along(node, image, axis, node.formula(steps))
     return image

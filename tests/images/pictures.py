@@ -1,5 +1,6 @@
 """Run one operator on arrays, and the NumPy that its answers are held against. Arrays have the top row first."""
 
+import cooking
 import numpy as np
 from scipy import ndimage
 
@@ -22,7 +23,7 @@ def patch(op, inputs=0, *, frame_size=(WIDTH, HEIGHT), fps=60, **settings):
 
 
 def run(op, *images, frame=0, **settings):
-    with ng.Engine(patch(op, len(images), **settings)) as engine:
+    with cooking.engine(patch(op, len(images), **settings)) as engine:
         for name, image in zip("abcdefgh", images, strict=False):
             engine.set_input(name, image.astype("f4"))
         return engine.render(frame)

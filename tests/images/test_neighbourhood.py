@@ -42,7 +42,15 @@ def test_halftone_covers_the_area_that_the_tone_asks_for(shape):
     assert np.mean((got < 0.05) | (got > 0.95)) > 0.8
 
 
-@pytest.mark.parametrize(("pixels", "reference"), [(3, ndimage.maximum_filter), (-2, ndimage.minimum_filter)])
+@pytest.mark.parametrize(
+    ("pixels", "reference"),
+    [
+        (3, ndimage.maximum_filter),
+        (-2, ndimage.minimum_filter),
+        (9, ndimage.maximum_filter),
+        (-14, ndimage.minimum_filter),
+    ],
+)
 def test_dilate_square(pixels, reference):
     side = 2 * abs(pixels) + 1
     got = run("dilate", PICTURE, radius=pixels / HEIGHT, shape="square")
