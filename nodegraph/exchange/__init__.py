@@ -21,6 +21,7 @@ def _lazy(module: str, function: str) -> Callable[..., Any]:
 READERS: dict[str, Callable[[Asset], Graph]] = {
     ".toml": storage.read,
     ".specimen": storage.read,
+    **dict.fromkeys((".tdn", ".tdxn"), _lazy("touchdesigner", "read")),
 }
 
 

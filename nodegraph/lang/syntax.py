@@ -13,7 +13,7 @@ from ..errors import ExpressionError
 from .expr import Apply, Const, Expr, Name
 
 _DEEPEST = 90  # Keeps the printed tree within what Python's and GLSL's parsers take.
-_OPERATORS: dict[type, str] = {
+OPERATORS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "mod", ast.Pow: "pow",
     ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
     ast.And: "and", ast.Or: "or", ast.Not: "not", ast.USub: "negate",
@@ -60,7 +60,7 @@ def _unconvert(tree: Expr) -> ast.expr:
             return ast.UnaryOp(ast.USub(), digits) if number < 0 else digits
     assert isinstance(tree, Apply)
     args = [_unconvert(arg) for arg in tree.args]
-    match next((kind() for kind, function in _OPERATORS.items() if function == tree.function), None):
+    match next((kind() for kind, function in OPERATORS.items() if function == tree.function), None):
         case ast.operator() as op:
             return ast.BinOp(args[0], op, args[1])
         case ast.cmpop() as op:
@@ -150,19 +150,19 @@ def _convert(node: ast.expr, depth: int) -> Expr:
             return Const(float(number))
         case ast.BinOp(op=ast.Add() | ast.Sub()):
             return _balanced("+", _terms(node, depth + 1))
-        case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
-            return call(_OPERATORS[type(op)], left, right)
+        case ast.BinOp(left, op, right) if type(op) in OPERATORS:
+            return call(OPERATORS[type(op)], left, right)
         case ast.BinOp(op=ast.BitXor()):
             raise ExpressionError("'^' is not a power: write '**'")
         case ast.UnaryOp(ast.UAdd(), operand):
             return _convert(operand, depth + 1)
-        case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
-            return call(_OPERATORS[type(op)], operand)
+        case ast.UnaryOp(op, operand) if type(op) in OPERATORS:
+            return call(OPERATORS[type(op)], operand)
         case ast.BoolOp(op, values):
-            return _balanced(_OPERATORS[type(op)], [_convert(value, depth + 1) for value in values])
-        case ast.Compare(left, ops, rights) if all(type(op) in _OPERATORS for op in ops):
+            return _balanced(OPERATORS[type(op)], [_convert(value, depth + 1) for value in values])
+        case ast.Compare(left, ops, rights) if all(type(op) in OPERATORS for op in ops):
             pairs = zip(ops, [left, *rights], rights, strict=False)
-            return _balanced("and", [call(_OPERATORS[type(op)], a, b) for op, a, b in pairs])
+            return _balanced("and", [call(OPERATORS[type(op)], a, b) for op, a, b in pairs])
         case ast.IfExp(test, body, otherwise):
             return call("select", test, body, otherwise)
         case ast.List(items) | ast.Tuple(items) if items:
