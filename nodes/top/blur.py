@@ -5,7 +5,7 @@ from typing import Any
 from nodegraph.api import Build, Image, Param, Port, Read, fn, operator
 
 _SIGMA_IN_BLOCKS = 2.6  # At least this much blur is left for the small image, so that enlarging it shows no facets.
-_FIRST_SHRINK = 4.0  # Blocks of two pixels have no room for facets, so they serve from this sigma up.
+_FIRST_SHRINK = 4.4  # Blocks of two pixels have no room for facets, so they serve from this sigma up.
 
 
 def gaussian(node: Build, image: Image, sigma: Any) -> Image:

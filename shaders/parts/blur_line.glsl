@@ -8,7 +8,7 @@ vec4 source(vec2 uv) {
     float ratio = exp(-0.5 / max(sigma * sigma, 1e-4)), fall = ratio * ratio;
     float weight = 1.0, total = 1.0;
     vec4 sum = textureLod(image, uv, 0.0);
-    for (float i = 1.0; i < 3.0 * sigma + 0.5; i += 2.0) {
+    for (float i = 1.0; i < 3.5 * sigma + 0.5; i += 2.0) {
         float near = weight * ratio, far = near * ratio * fall;
         vec2 offset = direction * (i + far / max(near + far, 1e-30)) / uResolution;
         sum += (textureLod(image, uv + offset, 0.0) + textureLod(image, uv - offset, 0.0)) * (near + far);
