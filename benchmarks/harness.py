@@ -9,6 +9,7 @@ on a shared machine measures the neighbours. Contenders take turns, so a drift i
 A contender does the work once, and ends its GL work (a read-back or `finish`) before it returns.
 """
 
+import compileall
 import json
 import os
 import resource
@@ -27,6 +28,9 @@ ROOT = Path(__file__).parent.parent
 NODEGRAPH = Path(sys.executable).with_name("nodegraph")
 PEERS = ROOT / "build" / "peers" / "bin" / "python"  # Made by `make bench`, so that peers bring their own versions.
 RESULTS = ROOT / "build" / "results.jsonl"
+
+for package in "nodegraph", "nodes":  # As installing does. An editable install may be forbidden to write bytecode.
+    compileall.compile_dir(ROOT / package, quiet=1)
 
 Contender = Callable[[], object]
 

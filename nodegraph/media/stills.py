@@ -76,6 +76,8 @@ def _read_with_pillow(file: IO[bytes]) -> Still:
         pixels, profile = _from_profile(np.asarray(image), profile, "cmyk"), None
     elif image.mode.startswith("I"):
         pixels = np.asarray(image).astype(np.uint16)
+    elif image.mode == "RGB" and not image.has_transparency_data:  # Pillow holds it with a fourth byte of 255.
+        pixels = np.frombuffer(image.tobytes("raw", "RGBX"), np.uint8).reshape(image.height, image.width, 4)
     elif image.mode == "F":
         pixels = np.asarray(image)
     else:
