@@ -42,6 +42,7 @@ $(BIN)/pip:
 
 .venv/installed-test: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[test]'
+	@$(BIN)/python -m compileall -q nodegraph nodes
 	@touch $@ .venv/installed
 
 build/peers/installed: benchmarks/peers/requirements.txt | $(BIN)/pip

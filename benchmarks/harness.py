@@ -137,7 +137,7 @@ def report(
     Console(width=120).print(table)
     RESULTS.parent.mkdir(exist_ok=True)
     with RESULTS.open("a") as results:
-        print(json.dumps({"title": title, "rows": rows}), file=results)
+        print(json.dumps({"script": Path(sys.argv[0]).stem, "title": title, "rows": rows}), file=results)
 
 
 def shown(seconds: float) -> str:

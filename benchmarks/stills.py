@@ -34,20 +34,24 @@ def first_png(folder: Path) -> None:
     report("Command to first PNG", compare(contenders, rounds=7), within={"ffmpeg": 1.5})
 
 
-def sequence(folder: Path, frames: int = 30) -> None:
+def sequence(folder: Path, frames: int = 120) -> None:
     """ffmpeg is timed on its own chain, and also on only compressing our frames, whose files are the ones to match."""
     ours, theirs, same, raw = (folder / name for name in ("ours", "theirs", "same", "raw.rgba"))
     with ng.Engine(ng.load(CHAIN)) as engine, raw.open("wb") as file:
         file.writelines(engine.render(frame, dtype="uint8") for frame in range(frames))
+    fastest = ["-compression_level", 1, "-pred", "up"]
     from_raw = f"ffmpeg -v error -f rawvideo -pix_fmt rgba -s {WIDTH}x{HEIGHT} -i".split()
     contenders = {
         "nodegraph": afresh(ours, NODEGRAPH, "render", CHAIN, "-o", ours / "%04d.png", "--frames", frames),
         "ffmpeg": afresh(theirs, *ffmpeg(frames, folder), theirs / "%04d.png"),
         "ffmpeg, only compressing ours": afresh(same, *from_raw, raw, same / "%04d.png"),
+        "ffmpeg, its fastest compression": afresh(theirs, *ffmpeg(frames, folder), *fastest, theirs / "%04d.png"),
     }
-    report("A 1080p PNG sequence, a frame", compare(contenders, rounds=3, per=frames, warm=False), faster={"ffmpeg": 3})
+    report("A 1080p PNG sequence, a frame", compare(contenders, rounds=2, per=frames, warm=False), faster={"ffmpeg": 3})
     our_bytes, their_bytes = (sum(path.stat().st_size for path in each.iterdir()) for each in (ours, same))
-    print(f"Our files are {our_bytes / their_bytes:.2f}x the size of ffmpeg's of the same frames (target: 1.5x at most).")
+    print(
+        f"Our files are {our_bytes / their_bytes:.2f}x the size of ffmpeg's of the same frames (target: 1.5x at most)."
+    )
 
 
 def photos(folder: Path, count: int = 200) -> None:

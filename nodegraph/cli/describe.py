@@ -21,6 +21,7 @@ Facts = dict[str, Any]
 def info(file: File, as_json: AsJson = False) -> None:
     """Show a graph's settings, ports, exposed parameters, presets and files."""
     from ..exchange import load
+    from ..exchange.importing import losses
     from ..graph.assets import files_read
     from ..graph.schema import SETTINGS
 
@@ -34,6 +35,7 @@ def info(file: File, as_json: AsJson = False) -> None:
     facts["exposed"] = {name: param.to_table() for name, param in graph.exposed.items()}
     facts["presets"], facts["nodes"] = graph.presets, len(list(graph))
     facts["assets"] = [{"name": name, "bytes": size} for name, size in assets.items()]
+    facts["not_imported"] = [vars(loss) for loss in losses(graph)]
     if as_json:
         return _print_json(facts)
     width, height = graph.size
@@ -45,6 +47,7 @@ def info(file: File, as_json: AsJson = False) -> None:
         "Presets", [(name, ", ".join(f"{k}={_shown(v)}" for k, v in p.items())) for name, p in graph.presets.items()]
     )
     _section("Files", [(name, f"{size:,} bytes") for name, size in assets.items()])
+    _section("Not imported", [(loss["node"], loss["reason"]) for loss in facts["not_imported"]])
 
 
 def ops(

@@ -114,10 +114,8 @@ def _death(status: int) -> str:
 def _serve(job: Job, pipe: "Connection", parent_is_main_thread: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    if sys.platform == "linux" and parent_is_main_thread:
-        import ctypes
-
-        ctypes.CDLL(None).prctl(1, signal.SIGKILL)  # PR_SET_PDEATHSIG: an endless shader must not be left behind.
+    if sys.platform == "linux":
+        _settle_on_linux(parent_is_main_thread)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads spin as they start.
     try:
         pipe.send(("result", job.run(lambda event: pipe.send(("event", event)))))
@@ -126,3 +124,14 @@ def _serve(job: Job, pipe: "Connection", parent_is_main_thread: bool) -> None:
     except MemoryError:
         pipe.send(("error", LimitError("this is past the limit of the memory that there is")))
     os._exit(0)  # Taking the interpreter and the driver apart is only a wait.
+
+
+def _settle_on_linux(parent_is_main_thread: bool) -> None:
+    import ctypes
+
+    libc = ctypes.CDLL(None)
+    if parent_is_main_thread:  # The signal comes when the thread that started us ends.
+        libc.prctl(1, signal.SIGKILL)  # PR_SET_PDEATHSIG: an endless shader must not be left behind.
+    if hasattr(libc, "mallopt"):  # Keep freed frames for the next, where glibc would fault in fresh pages each time.
+        libc.mallopt(-1, 256 << 20)  # M_TRIM_THRESHOLD
+        libc.mallopt(-3, 32 << 20)  # M_MMAP_THRESHOLD

@@ -14,13 +14,13 @@ from typing import Any
 from ..errors import Error, FileError
 from ..exchange import load
 from ..graph.assets import files_read
-from ..graph.files import Asset, explained
+from ..graph.files import explained
 from ..graph.graph import Graph
 from .doctor import optional
 from .events import Notice, Progress, Scratch, Tell
 from .job import Render
 from .outputs import Output, Stream, output_for
-from .shots import Piece, Shot, assets_at, filled, shots_of
+from .shots import Piece, Shot, assets_at, filled, shots_of, sound_of
 from .staging import Staging, part_name
 from .studio import Outcome, Studio
 
@@ -39,6 +39,8 @@ def render(job: Render, tell: Tell) -> list[Path]:
     output, graph = output_for(job), opened(job.source)
     if job.sweeps and job.sheet is None and output.family == "top":
         job = replace(job, sheet=_sheet_beside(job))
+    if job.sheet and (output.family != "top" or Path(job.sheet).suffix.lower() not in (".png", ".jpg", ".webp")):
+        raise FileError(f"cannot write '{job.sheet}': a contact sheet is of images, and is a .png, .jpg or .webp")
     try:
         shots = shots_of(job, graph, output)
         names = dict.fromkeys(name for shot in shots for name in shot.names())
@@ -94,7 +96,7 @@ def _files(job: Render, graph: Graph, output: Output, shots: list[Shot], sources
         with explained(job.output, "write"):
             for shot in whole:
                 parts = [(frames, staging.folder / part_name(shot.index, frames)) for frames in done[shot.index]]
-                moves |= output.assemble(shot, parts, _sound(graph, shot))
+                moves |= output.assemble(shot, parts, sound_of(graph, shot.audio) if output.is_timed else None)
             if job.sheet and whole:
                 from .sheet import draw_sheet
 
@@ -190,11 +192,6 @@ def _fingerprint(job: Render, graph: Graph, shots: list[Shot], sources: list[Pat
     stamps = [(path, (found := path.stat()).st_size, found.st_mtime_ns) for path in sources]
     carried = graph.digest if graph.files.embedded else ""
     return hashlib.sha256(ascii((settings, graph.to_dict(), carried, shots, stamps)).encode()).hexdigest()
-
-
-def _sound(graph: Graph, shot: Shot) -> Asset | None:
-    name = graph.root.setting("audio")
-    return assets_at(shot.audio)[0] if shot.audio else graph.files.asset(name) if name else None
 
 
 def _sheet_beside(job: Render) -> str:

@@ -15,13 +15,14 @@ from ..errors import Error, FileError, GraphError
 from ..graph.files import Asset, Files
 from ..graph.graph import Graph
 from ..graph.params import Param
-from ..graph.schema import check_setting
+from ..graph.schema import SETTINGS, check_setting
 from ..media import extensions
 from .job import Render
 from .outputs import Output, is_sequence
 
 SHOTS = limits.Limit(100_000, "variations in one render")
 FRAMES = limits.Limit(10_000_000, "frames in one render")
+SETTABLE = ("seed", "warmup")  # The settings that --set and --sweep reach, unless the graph exposes their names.
 _SPAN = re.compile(r"\s*([-+.\de]+?)\s*\.\.\s*([-+.\de]+)\s*(?::\s*(\d+)\s*)?")
 
 
@@ -56,6 +57,12 @@ def assets_at(name: str) -> list[Asset]:
         raise FileError(error.cause.replace(f"'{path.name}'", f"'{name}'", 1)) from None
 
 
+def sound_of(graph: Graph, audio: str | None) -> Asset | None:
+    """The file that the user names, or else the graph's own."""
+    own = graph.root.setting("audio")
+    return assets_at(audio)[0] if audio else graph.files.asset(own) if own else None
+
+
 def is_still(name: str) -> bool:
     return Path(name).suffix.lower() in extensions.STILLS and (Path(name).is_file() or not is_sequence(name))
 
@@ -86,28 +93,27 @@ def _shot(job: Render, graph: Graph, output: Output, index: int, inputs: dict[st
     words |= ({"input": Path([*batched, *inputs.values()][0]).stem} if inputs else {}) | picks
     label = ", ".join([*(Path(path).name for path in batched), *(f"{name} = {text}" for name, text in picks.items())])
 
-    fps, duration, size, audio = job.fps or graph.fps, graph.duration, None, job.audio
-    if clip := next((_clip(path) for path in inputs.values() if Path(path).suffix.lower() in extensions.CLIPS), None):
-        fps, duration, size = job.fps or clip.rate, clip.duration, clip.size
-        audio = audio or (clip.name if clip.has_sound else None)
-    elif sequence := next((path for path in inputs.values() if is_sequence(path) and not is_still(path)), None):
-        duration = len(assets_at(sequence)) / fps
-    elif output.is_timed and audio:
-        duration = _length(assets_at(audio)[0])
-    elif output.is_timed and graph.root.setting("audio") and "duration" not in graph.data:
-        duration = _length(graph.files.asset(graph.root.setting("audio")))
-    check_setting("fps", float(fps))
+    clip = next((_clip(path) for path in inputs.values() if Path(path).suffix.lower() in extensions.CLIPS), None)
+    sequence = next((path for path in inputs.values() if is_sequence(path) and not is_still(path)), None)
+    audio = job.audio or (clip.name if clip and clip.has_sound else None)
+    check_setting("fps", float(fps := job.fps or (clip.rate if clip else graph.fps)))
     fps = _exact(fps)
-    # A file has an end, at which the render stops wherever it starts.
-    last = round(duration * fps) + (job.start if duration == graph.duration else 0)
-    count = job.frames or (max(last - job.start, 1) if output.is_timed else 1)
+
+    # A render stops where its footage or its sound does, wherever it starts.
+    end = _length(sound) if output.is_timed and (sound := sound_of(graph, audio)) else None
+    if clip or sequence:
+        end = clip.duration if clip else len(assets_at(sequence or "")) / float(fps)
+    elif not audio and "duration" in graph.data:
+        end = None
+    whole = round(end * fps) - job.start if end else round(graph.duration * fps)
+    count = job.frames or (max(whole, 1) if output.is_timed else 1)
     FRAMES.check(count)
 
     values = {**job.values, **picks}
     files = {name: text for name, text in values.items() if _is_file(_param(graph, name), text)}
     values = {name: value for name, value in values.items() if name not in files}
     frames = range(job.start, job.start + count, output.stride(fps))
-    return Shot(index, label, filled(job.output, words), values, files, inputs, audio, size, fps, frames)
+    return Shot(index, label, filled(job.output, words), values, files, inputs, audio, clip and clip.size, fps, frames)
 
 
 def filled(pattern: str, words: Mapping[str, str]) -> str:
@@ -142,6 +148,8 @@ def _length(sound: Asset) -> float:
     from ..media.container import open_media
 
     with sound.open() as file, open_media(file, sound.name) as container:
+        if not container.streams.audio:
+            raise FileError("has no sound", file=sound.name)
         return (container.duration or 0) / 1e6
 
 
@@ -153,7 +161,7 @@ def _param(graph: Graph, name: str) -> Param | None:
         if not (child := (node.interface.linked.root if node.interface.linked else node).child(part)):
             return None
         node = child
-    return node.interface.by_name.get(word)
+    return node.interface.by_name.get(word) or (SETTINGS[name] if name in SETTABLE else None)
 
 
 def _is_file(param: Param | None, value: Any) -> bool:

@@ -13,15 +13,16 @@ from ..errors import Error, FileError, GraphError, unknown
 from ..graph.files import explained
 from ..graph.graph import Graph
 from ..graph.operators import FAMILY_NAMES
+from ..graph.schema import SETTINGS
 from ..media import extensions
 from ..media.formats import FORMATS
 from .job import Render
 from .outputs import Output, Sink
-from .shots import Shot, assets_at, is_still
+from .shots import SETTABLE, Shot, assets_at, is_still
 from .staging import part_name, thumbnail_name
 
 # The operator that reads an input which is not a still.
-READERS = dict.fromkeys(extensions.CLIPS | extensions.STILLS, "movie")
+READERS = dict.fromkeys(extensions.CLIPS | extensions.STILLS, "movie") | {".csv": "chop.csv"}
 _AHEAD = 3  # Frames that cooking may run ahead of writing.
 
 
@@ -119,9 +120,13 @@ class Studio:
 
     def _set_up(self, shot: Shot) -> None:
         graph, engine, job = self.graph, self.engine, self.job
+        values = {**shot.values, **shot.files}
+        settings = {
+            key: SETTINGS[key].parse(str(values.pop(key))) for key in SETTABLE if key in values.keys() - graph.exposed
+        }
         graph.undo()
         with graph.edit("Shot"):
-            graph.configure(fps=float(shot.fps), size=shot.size or graph.size)
+            graph.configure(fps=float(shot.fps), size=shot.size or graph.size, **settings)
             if shot.audio:
                 graph.configure(audio=self._attached(shot.audio, f"{shot.index}-audio"))
             for serial, (name, path) in enumerate(shot.inputs.items()):
@@ -129,10 +134,11 @@ class Studio:
         engine.reset()
         if job.preset:
             engine.preset(job.preset)
-        for name, value in {**shot.values, **shot.files}.items():
+        for name, value in values.items():
             engine.set(name, value)
         if (family := engine.family(job.node)) != self.output.family:
             raise self._mismatch(family)
+        engine.go_to(shot.frames.start)  # Where a pulse fires, whichever range this studio is given.
         if self.output.is_one_size:
             engine.size = job.size  # So that frames of any other size are fitted to this shot's first.
             engine.size = width, height = engine.output_size(shot.frames.start, job.node)
@@ -156,7 +162,8 @@ class Studio:
             self.engine.set_input(port.name, still.pixels, alpha="stored" if still.premultiplied else "straight")
         elif suffix in READERS:
             self.engine.set_input(port.name, None)
-            self.graph.connect(self.graph.add(READERS[suffix], file=self._attached(path, key)), port)
+            timing = {"rate": self.graph.fps} if suffix in extensions.STILLS else {}  # A picture a frame.
+            self.graph.connect(self.graph.add(READERS[suffix], file=self._attached(path, key), params=timing), port)
         else:
             raise FileError(f"cannot take '{path}' as an input: {unknown('format', suffix, READERS)}")
 

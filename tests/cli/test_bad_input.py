@@ -34,6 +34,7 @@ CASES = {
     "unknown parameter": (graph('op = "blur"\nparams.raduis = 1'), "node 'a'", "did you mean 'radius'"),
     "wrong type": (graph('op = "blur"\nparams.radius = "wide"'), "node 'a'", "'radius'", "expected a number"),
     "a wire to nothing": (graph('op = "blur"\ninputs = ["outt"]'), "node 'a'", "did you mean 'out'"),
+    "between families": (graph('op = "blur"\ninputs = ["b"]\n[nodes.b]\nop = "chop.lfo"'), "node 'a'", "channels"),
     "a cycle": (graph('op = "blur"\ninputs = ["b"]\n[nodes.b]\nop = "blur"\ninputs = ["a"]'), "cycle", "feedback"),
     "a fused shader": (graph(FUSED), "node 'a'", "line 2", "missing"),
     "code": (graph('op = "blur"\nparams.radius = "=__import__(\'os\').getcwd()"'), "node 'a'", "'radius'"),
