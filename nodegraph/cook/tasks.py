@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
-from ..errors import Error, ExpressionError, ShaderError
+from ..errors import Error, ExpressionError, LimitError, ShaderError
 from ..lang.expr import ARITHMETIC_FAULTS, Expr, fault, to_python
 from . import values
 from .codegen import Pass, whole
@@ -262,7 +262,11 @@ class DrawTask(Task):
         device, numbers, stage = self.runner.device, self.numbers, self.stage
         program = self._program or self.compile()
         size = (int(numbers[0]), int(numbers[1]))
-        targets = [device.pool.take(size, image.depth) for image in stage.images]
+        try:
+            targets = [device.pool.take(size, image.depth) for image in stage.images]
+        except LimitError as error:  # Of the nodes fused here, it is the fault of the one that states the size.
+            stating = [member.owner for member in self.members if "size" in member.owner.node.table]
+            raise error.at(node=stating[-1].path if stating else "") from None
         last = program.last
         for setter, start, end in self._setters:
             if last is None or numbers[start:end] != last[start:end]:
