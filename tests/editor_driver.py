@@ -3,19 +3,22 @@
 Run as a script, this is that process. Between frames it answers questions, such as where a widget is.
 """
 
+import ctypes
 import os
 import subprocess
 import sys
 import time
 import traceback
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 import numpy as np
+import psutil
+from PIL import ImageGrab
 
-DEADLINE = 120
+DEADLINE = float(os.environ.get("EDITOR_TEST_DEADLINE", 120))
 
 
 @contextmanager
@@ -38,7 +41,7 @@ class Driver:
         settings = Path(home, "state/nodegraph/editor.json")
         if not settings.exists():
             settings.parent.mkdir(parents=True)
-            settings.write_text(f'{{"window": {list(size)}, "scale": {scale}}}')
+            settings.write_text(f'{{"window": {list(size)}, "scale": {scale}, "viewer_height": {330 if size[1] > 800 else 170}}}')
         folders = {f"XDG_{kind.upper()}_HOME": str(Path(home, kind)) for kind in ("state", "config", "data")}
         self.environment = (
             os.environ | folders | {"DISPLAY": display, "XDG_DOCUMENTS_DIR": str(Path(home, "documents"))} | environment
@@ -56,6 +59,8 @@ class Driver:
         return self
 
     def __exit__(self, failure, *_):
+        if failure:
+            ImageGrab.grab(xdisplay=self.display).save(self.log.with_name("failure.png"))
         self.process.terminate()
         self.process.wait(DEADLINE)
         print(self.log.read_text())
@@ -147,9 +152,27 @@ class Driver:
             self.key("a")
         self.enter(text)
 
-    def screenshot(self):
-        from PIL import ImageGrab
+    def close_window(self):
+        """What a window manager sends when its close button is clicked."""
+        x11 = ctypes.CDLL("libX11.so.6")
+        x11.XOpenDisplay.restype = ctypes.c_void_p
+        display = ctypes.c_void_p(x11.XOpenDisplay(self.display.encode()))
+        window = int(subprocess.check_output(["xdotool", "search", "--name", "nodegraph"], env=self.environment))
+        protocols, delete = (x11.XInternAtom(display, name, 0) for name in (b"WM_PROTOCOLS", b"WM_DELETE_WINDOW"))
+        client_message = (ctypes.c_long * 24)(33, 0, 0, 0, window, protocols, 32, delete)
+        x11.XSendEvent(display, ctypes.c_ulong(window), 0, ctypes.c_long(0), client_message)
+        x11.XCloseDisplay(display)
+        self.ask("None")
 
+    @staticmethod
+    def until_gone(process):
+        deadline = time.monotonic() + DEADLINE
+        with suppress(psutil.NoSuchProcess):
+            while process.status() != psutil.STATUS_ZOMBIE:
+                assert time.monotonic() < deadline, f"{process} lives on"
+                time.sleep(0.05)
+
+    def screenshot(self):
         return ImageGrab.grab((0, 0, *self.ask("tuple(editor.window.size)")), xdisplay=self.display)
 
     def pixels(self, area):
@@ -206,6 +229,10 @@ def serve(line, file=None):
         items = (item for item in dpg.get_all_items() if dpg.get_item_type(item).endswith("mvText"))
         return "\n".join(dpg.get_value(item) for item in items if dpg.is_item_visible(item))
 
+    def drop(path):
+        """Call what GLFW calls when a file is dropped."""
+        editor.window.native._dropped(None, 1, (ctypes.c_char_p * 1)(os.fsencode(path)))
+
     class Answering(Editor):
         question = None
 
@@ -221,7 +248,7 @@ def serve(line, file=None):
                     line.send((None, f"{question}\n{traceback.format_exc()}"))
 
     editor = Answering(Session.open(file) if file else None)
-    helpers = (dpg, world, card, thumbnail, socket, viewer, named, widget, texts, area_of)
+    helpers = (drop, world, card, thumbnail, socket, viewer, named, widget, texts, area_of)
     names = {"editor": editor, "dpg": dpg} | {helper.__name__: helper for helper in helpers}
     editor.run()
 

@@ -195,7 +195,7 @@ class Editor:
 
     def _take_news(self) -> None:
         engine = self.engine
-        if engine.poll() | self.previews.poll() | self.jobs.poll():
+        if engine.poll() | self.previews.poll(self.layout == "start" or self.shell.finder.is_open) | self.jobs.poll():
             self.window.wake(1)
         for node, picture in engine.fresh.get("thumbnails", {}).items():
             self.atlas.receive(node, picture)

@@ -59,8 +59,12 @@ class Previews:
         else:
             dpg.draw_rectangle(area.start, area.end, fill=theme.WELL, color=theme.CLEAR)
 
-    def poll(self) -> bool:
+    def poll(self, is_wanted: bool) -> bool:
         """Says whether a picture has come."""
+        if not is_wanted:
+            self._waiting = []
+            if self._cooking and self._cooking.path:  # A whole graph may take seconds, which the show needs more.
+                self.close()
         done, player = len(self._done), self._player
         if self._cooking and player:
             player.poll()
@@ -80,7 +84,7 @@ class Previews:
     def close(self) -> None:
         if self._player:
             self._player.close()
-        self._player = None
+        self._player = self._cooking = None
 
     def _begin(self, entry: Entry) -> None:
         graph, node = demo(entry, SIZE)

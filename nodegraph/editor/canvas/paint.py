@@ -15,13 +15,13 @@ from ..model.cards import FRAME_HEADER, HEADER, WIDTH, Card, Frame, Socket
 from ..model.geometry import Curve, Point, Rect, along
 
 TEXT_SIZE = 16
-SMALLEST_TEXT = 7
+SMALLEST_TEXT = 6
 
 
 def detail(zoom: float) -> float:
     """The zoom in steps of one pixel of text, so that few frames redraw anything. 0 is too far away for text."""
     size = round(TEXT_SIZE * zoom)
-    return size / TEXT_SIZE if size >= SMALLEST_TEXT else 0
+    return size / TEXT_SIZE if size >= SMALLEST_TEXT * theme.scale else 0
 
 
 def color_of(family: str) -> theme.Color:
@@ -75,8 +75,14 @@ def _title(card: Card, look: Look, tint: theme.Color) -> None:
         if shown:
             right -= 14
             draw_text(corner + Point(right + 3, 2), glyph, 18 * scale, color, "mono")
-    name = theme.clipped(card.name, right - 8, TEXT_SIZE, "strong")
-    draw_text(corner + Point(6, 3), name, TEXT_SIZE * scale, theme.MUTED if card.bypass else theme.TEXT, "strong")
+    is_small = scale < 0.65 * theme.scale  # Then there is only the name, and that as large as fits.
+    size = HEADER if is_small else TEXT_SIZE
+    name, color = theme.clipped(card.name, right - 8, size, "strong"), theme.MUTED if card.bypass else theme.TEXT
+    draw_text(corner + Point(6, (HEADER - size) / 2 - 1), name, size * scale, color, "strong")
+    if look.cost:
+        draw_text(corner + Point(2, -size - 3), look.cost, (size - 2) * scale, theme.NOTICE)
+    if is_small:
+        return
     kind = "bypassed" if card.bypass else "" if card.name.rstrip("0123456789") == card.op else card.op
     left = 12 + theme.text_width(name, TEXT_SIZE, "strong")
     if kind and right - left > 24:
@@ -86,8 +92,6 @@ def _title(card: Card, look: Look, tint: theme.Color) -> None:
             13 * scale,
             theme.mix(tint, theme.MUTED, 0.4),
         )
-    if look.cost:
-        draw_text(corner + Point(2, -19), look.cost, 14 * scale, theme.NOTICE)
     for row, line in enumerate(textwrap.wrap(card.comment, 30, max_lines=2, placeholder="…")):
         draw_text(Point(corner.x + 2, card.rect.bottom + 8 + 14 * row), line, 13 * scale, theme.MUTED)
 

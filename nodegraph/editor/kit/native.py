@@ -49,7 +49,7 @@ class Native:
             select.select([self._x11.XConnectionNumber(self._display)], [], [], seconds)
         return bool(self._x11.XPending(self._display))
 
-    def on_drop(self, receive: Callable[[Path], None]) -> None:
+    def on_drop(self, receive: Callable[[Path], object]) -> None:
         @ctypes.CFUNCTYPE(None, c_void_p, c_int, POINTER(c_char_p))
         def dropped(window: int, count: int, paths: list[bytes]) -> None:
             for path in paths[:count]:

@@ -122,7 +122,7 @@ def choice(options: list[str], chosen: Callable[[str], object], width: int, name
 
 
 def menu_item(text: str, action: Action, keys: str = "", **options: Any) -> int:
-    return dpg.add_menu_item(label=text, callback=action, shortcut=keys, **options)
+    return dpg.add_menu_item(label=text, callback=action, shortcut=keys and f"     {keys}", **options)
 
 
 def on_right_click(item: int, action: Action) -> None:

@@ -58,7 +58,7 @@ class Window:
         self._owed, self._drawn_at, self._tooltip_at = SETTLING_FRAMES, time.monotonic(), 0.0
         self.native = native.find()
         if self.native:
-            self.native.on_drop(self.dropped.append)
+            self.native.on_drop(lambda path: (self.dropped.append(path), self.wake()))
 
     @property
     def size(self) -> Point:

@@ -31,7 +31,7 @@ def demo(entry: Entry, size: tuple[int, int]) -> tuple[Graph, Node]:
     if entry.path:
         graph = load(entry.path)
         width, height = graph.size
-        scale = min(2 * size[0] / width, 2 * size[1] / height, 1)
+        scale = min(1.5 * size[0] / width, 1.5 * size[1] / height, 1)
         graph.configure(size=(max(round(width * scale), 1), max(round(height * scale), 1)))
         if not (out := next((node for node in graph.nodes.values() if node.op == "out"), None)):
             raise GraphError("the graph has no 'out' node")

@@ -13,7 +13,7 @@ OWN_SUFFIXES = (".toml", ".specimen")
 class Session:
     def __init__(self, graph: Graph, saved: bool = True) -> None:
         self.graph = graph
-        self._saved = graph.to_dict() if saved else None
+        self.saved = graph.to_dict() if saved else None
         self._compared, self._unsaved = graph.revision, not saved
 
     @staticmethod
@@ -43,7 +43,7 @@ class Session:
     def unsaved(self) -> bool:
         """Undoing back to what was saved counts as saved."""
         if self._compared != self.graph.revision:
-            self._compared, self._unsaved = self.graph.revision, self.graph.to_dict() != self._saved
+            self._compared, self._unsaved = self.graph.revision, self.graph.to_dict() != self.saved
         return self._unsaved
 
     def save(self, path: Path, overwrite: bool = False) -> None:
@@ -52,7 +52,7 @@ class Session:
 
     def give_up(self) -> None:
         """Let the changes so far count as needing no saving."""
-        self._saved, self._compared, self._unsaved = self.graph.to_dict(), self.graph.revision, False
+        self.saved, self._compared, self._unsaved = self.graph.to_dict(), self.graph.revision, False
 
     def name_for(self, path: Path) -> str:
         """What the graph is to call a file that the user chose. A specimen reads nothing outside, so takes a copy."""

@@ -5,6 +5,7 @@ import queue
 import re
 import shlex
 import subprocess
+import sys
 import tempfile
 import threading
 from collections.abc import Iterable
@@ -112,12 +113,10 @@ class Loans:
 
 def open_outside(path: Path) -> None:
     """In the program that $VISUAL names, or else the one that the desktop chooses."""
-    import typer
-
+    program = os.environ.get("VISUAL") or {"win32": "explorer", "darwin": "open -t"}.get(sys.platform, "xdg-open")
+    if not os.environ.get("VISUAL") and path.suffix.lower() not in SAFE_TO_OPEN:
+        raise MachineError(f"'{path.name}' is not named like code; to open it, name your editor in $VISUAL")
     try:
-        if program := os.environ.get("VISUAL"):
-            subprocess.Popen([*shlex.split(program, posix=os.name == "posix"), str(path)], start_new_session=True)
-        elif path.suffix.lower() not in SAFE_TO_OPEN or typer.launch(str(path)):
-            raise MachineError(f"no program is known for '{path}'; name your editor in the environment variable VISUAL")
+        subprocess.Popen([*shlex.split(program, posix=os.name == "posix"), str(path)], start_new_session=True)
     except OSError as error:
-        raise MachineError(f"cannot run '{program}': {error.strerror}") from None
+        raise MachineError(f"cannot run '{program}' ({error.strerror}): name your editor in $VISUAL") from None

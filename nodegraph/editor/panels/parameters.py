@@ -72,9 +72,10 @@ class ParametersPanel(Panel):
         dpg.add_spacer()
         if last.op == "component" and len(nodes) == 1 and last.interface.params:
             preset_row(editor, last, _presets(last), self.width)
+            dpg.add_spacer()
         takes_file = "file" in last.table or (last.op in registry() and last.operator.reads_file)
         self.rows.add([KeyBinding(editor, [last], FILE)] * (takes_file and len(nodes) == 1))
-        self.rows.add(Binding(editor, nodes, param) for param in _shared(nodes))
+        self.rows.add(Binding(editor, nodes, param if last.parent else _as_saved(editor, param)) for param in _shared(nodes))
         if board.selection:
             self._own_keys()
         elif not last.exposed:
@@ -141,6 +142,13 @@ def _shared(nodes: list[Node]) -> list[Param]:
     # An exposed parameter's default is its value, which is no reason to build the panel again in the middle of a drag.
     params = (replace(p, default=None) if nodes[-1].parent is None else p for p in nodes[-1].interface.params)
     return [p for p in params if all(kind(other.by_name.get(p.name)) == kind(p) for other in interfaces)]
+
+
+def _as_saved(editor: "Editor", param: Param) -> Param:
+    """At the top a value is its own default, so resetting goes back to the one that was saved."""
+    saved = (editor.session.saved or {}).get("exposed", {}).get(param.name, {})
+    now = editor.graph.exposed[param.name].default
+    return replace(param, default=saved.get("default") if saved.get("type", "float") == param.type and saved else now)
 
 
 def _presets(node: Node) -> dict[str, dict[str, Any]]:
