@@ -1,5 +1,6 @@
 """One node, called `node`, fed with arrays and cooked."""
 
+import cooking
 import numpy as np
 
 import nodegraph as ng
@@ -10,7 +11,7 @@ def engine_for(op, *pictures, size=(4, 4), live=False, port="", **values):
     inputs = ["" if picture is None else graph.add("in", name=f"in{k}") for k, picture in enumerate(pictures)]
     graph.add(op, *inputs, name="node", **values)
     graph.add("out", f"node.{port}" if port else "node")
-    engine = ng.Engine(graph, live=live)
+    engine = cooking.engine(graph, live=live)
     for k, picture in enumerate(pictures):
         if picture is not None:
             engine.set_input(f"in{k}", np.asarray(picture, np.float32))

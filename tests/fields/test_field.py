@@ -77,6 +77,7 @@ def test_rand_noise_and_sh_follow_time():
     [
         ("step = 0.5; col = step(step, 0.75)", (1, 1, 1, 1)),
         ("", (0, 0, 0, 1)),
+        ("float unused() { return t + age }", (0, 0, 0, 1)),
         ("vec3(0.5, 0.25, 1)", (0.5, 0.25, 1, 1)),
         ("col = 0.25; col += 0.25; col.gb *= vec2(2, 0); alpha = 0.5", (0.25, 0.5, 0, 0.5)),
         ("if (0) { a = 5 }\ncol = a", (0, 0, 0, 1)),

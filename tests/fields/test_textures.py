@@ -2,12 +2,12 @@
 
 import io
 import os
-import struct
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+from fields.measures import is_safe_profile, seam
 from fields.one_node import engine_for, render
 from PIL import Image
 
@@ -24,15 +24,6 @@ def red(op, *pictures, side=256, **values):
 def ports(op, names, side=256, **values):
     with engine_for(op, size=(side, side), **values) as engine:
         return [engine.render(node=f"node.{name}")[..., 0] for name in names.split()]
-
-
-def seam(picture):
-    """How much more the last row or column differs from the first than any other pair of neighbours does."""
-    ratios = []
-    for lines in (picture, picture.swapaxes(0, 1)):
-        steps = np.sqrt(((np.roll(lines, -1, 0) - lines).reshape(len(lines), -1) ** 2).mean(axis=1))
-        ratios.append(steps[-1] / steps[:-1].max())
-    return max(ratios)
 
 
 def noise(side=64, seed=0):
@@ -332,23 +323,6 @@ def test_a_file_is_known_by_its_bytes_and_not_its_time(tmp_path):
         os.utime(file, (1, 1))
         total, cooks = reloaded()
         assert total < first[0] and cooks > first[1]
-
-
-def is_safe_profile(data):
-    if data[:4] != b"\xff\x4f\xff\x51" or data[-2:] != b"\xff\xd9":
-        return False
-    segments, at = {}, 2
-    while (marker := data[at : at + 2].hex()) != "ff90":
-        (length,) = struct.unpack_from(">H", data, at + 2)
-        segments[marker], at = data[at + 4 : at + 2 + length], at + 2 + length
-    width, height = struct.unpack_from(">II", segments["ff51"], 2)
-    components, depth = struct.unpack_from(">HB", segments["ff51"], 34)
-    return (
-        width == height
-        and components in (3, 4)
-        and depth == 7
-        and [segments["ff52"][k] for k in (4, 5, 9)] == [0, 5, 1]
-    )
 
 
 @pytest.mark.parametrize("mode", ["RGB", "RGBA"])

@@ -30,7 +30,8 @@ def packed(page: Page) -> str:
 
 def shader_text(kernel: Kernel, results: Sequence[str]) -> str:
     """The shader's inputs are the kernel's images and then its pages of state; its outputs are `results`."""
-    declarations = [f"uniform float field_{name};" for name in CLOCK if kernel.uses(name)]
+    # A function that is never called may still name the clock, and must not make the kernel cook every frame.
+    declarations = [f"uniform float field_{n};" if kernel.uses(n) else f"const float field_{n} = 0.0;" for n in CLOCK]
     declarations += ["uniform vec2 field_res;", "uniform bool field_wired;"]
     declarations += [
         f"uniform {'vec4' if each.type == 'color' else each.lanes} {each.uniform};" for each in kernel.parameters
