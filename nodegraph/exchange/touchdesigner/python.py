@@ -142,9 +142,9 @@ class Translator:
                 return -tree if isinstance(sign, ast.USub) else tree
             case ast.BoolOp(op, [first, *rest]):
                 then = ast.BoolOp(op, rest) if rest[1:] else rest[0]
-                if isinstance(test := self._truth(first), Const):
-                    return self._value(then if bool(test.value) == isinstance(op, ast.And) else first)
-                return apply(OPERATORS[type(op)], test, numeric(self._tree(then)))
+                if isinstance(decider := self._truth(first), Const):
+                    return self._value(then if bool(decider.value) == isinstance(op, ast.And) else first)
+                return apply(OPERATORS[type(op)], decider, numeric(self._tree(then)))
             case ast.BinOp(left, op, right) if type(op) in OPERATORS:
                 sides = self._tree(left), self._tree(right)
                 if isinstance(op, ast.Add) and all(map(is_word, sides)):
