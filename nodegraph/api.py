@@ -20,7 +20,7 @@ from .cook.content import by_content
 from .cook.geometry import Buffer, Points
 from .cook.listening import samples_of
 from .cook.shading import shade, shader_interface
-from .cook.stages import Channels, Data, Image, Number, Output, Read, Samples, Signal, Slot
+from .cook.stages import Channels, Data, Image, Number, Output, Read, Samples, Signal, Slot, pick_number
 from .cook.tasks import notify
 from .errors import Error, FileError, GraphError, LimitError, MachineError, ShaderError, unknown
 from .exchange import read as read_graph
@@ -29,8 +29,9 @@ from .graph.files import Asset, FileName
 from .graph.node import Node
 from .graph.operators import Interface, Operator, Port
 from .graph.params import Param
-from .lang.expr import Const, Expr, fn
-from .lang.glsl import Listing
+from .lang import isf, isf_shader, quirks, shadertoy
+from .lang.expr import Const, Expr, fn, substitute
+from .lang.glsl import Listing, expand
 from .lang.shader import Shader, parse_shader, read_shader
 from .media.analysis import BANDS
 from .media.heard import NAMES as AUDIO_NAMES
@@ -73,21 +74,28 @@ __all__ = [
     "Slot",
     "by_content",
     "discover",
+    "expand",
     "field_language",
     "fn",
     "geometry",
+    "isf",
+    "isf_shader",
     "library_shader",
     "limits",
     "media",
     "notify",
     "operator",
     "parse_shader",
+    "pick_number",
+    "quirks",
     "read_curves",
     "read_graph",
     "read_shader",
     "samples_of",
     "shade",
     "shader_interface",
+    "shadertoy",
+    "substitute",
     "unknown",
     "value_at",
 ]

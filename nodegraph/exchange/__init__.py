@@ -1,6 +1,7 @@
 """Opening any file that holds a graph, and the table of other programs' formats."""
 
 import os
+import re
 from collections.abc import Callable
 from importlib import import_module
 from importlib.resources import files
@@ -18,10 +19,22 @@ def _lazy(module: str, function: str) -> Callable[..., Any]:
     return lambda *args: getattr(import_module(f".{module}", __name__), function)(*args)
 
 
+def _toml(asset: Asset) -> Graph:
+    """Ritmolux's presets are TOML too."""
+    head = asset.text.partition("\n[")[0]
+    is_preset = (
+        "system" in (keys := re.findall(r"""^[ \t]*["']?(\w+)["']?[ \t]*=""", head, re.M)) and "nodegraph" not in keys
+    )
+    return _lazy("ritmolux", "read")(asset) if is_preset else storage.read(asset)
+
+
 READERS: dict[str, Callable[[Asset], Graph]] = {
-    ".toml": storage.read,
+    ".toml": _toml,
     ".specimen": storage.read,
     **dict.fromkeys((".tdn", ".tdxn"), _lazy("touchdesigner", "read")),
+    **dict.fromkeys((".fs", ".isf", ".glsl", ".frag"), _lazy("shader_files", "read")),
+    ".json": _lazy("shadertoy", "read"),
+    ".field": _lazy("field_files", "read"),
 }
 
 

@@ -264,6 +264,13 @@ def leaves(trees: Iterable[Expr]) -> Iterator[Expr]:
             yield tree
 
 
+def substitute(tree: Expr, replacement: Callable[[Any], Any]) -> Expr:
+    """The tree with each leaf replaced, and whatever has become constant worked out."""
+    if isinstance(tree, Apply):
+        return apply(tree.function, *(substitute(arg, replacement) for arg in tree.args))
+    return tree if isinstance(tree, Const) else as_expr(replacement(tree))
+
+
 def spell(tree: Expr, language: Language, leaf: Callable[[Expr], str]) -> str:
     """Print a tree. `leaf` spells what is not a call or a finite number, so no text of the user's is ever printed."""
     if isinstance(tree, Apply):
