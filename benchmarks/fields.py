@@ -68,7 +68,7 @@ def frames_of(size: tuple[int, int], op: str, loops: bool = False, **values: Any
 
 def kernels(size: tuple[int, int]) -> None:
     for name, (kernel, shader) in {**EFFECTS, "diffusion": HEAT}.items():
-        by_hand = {"loops": True, "format": "r32f"} if name == "diffusion" else {}
+        by_hand = {"loops": True, "format": "r32f", "filter": "nearest"} if name == "diffusion" else {}
         ours, theirs = frames_of(size, "field", code=kernel), frames_of(size, "glsl", code=shader, **by_hand)
         assert np.abs(ours().astype(int) - theirs()).mean() < 0.5, f"the two forms of {name} differ"
         times = compare({"field": ours, "glsl": theirs}, per=SIZES[size], rounds=9, warm=False)

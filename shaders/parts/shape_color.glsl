@@ -3,6 +3,7 @@
 
 vec4 figure(vec2 uv);
 uniform sampler2D inks;  // The palette in linear light. Each row is blurred twice as widely as the last, up to the mean.
+uniform sampler2D band_inks;  // Texel k is the band that ends at edge k.
 uniform float gamma, color_span, color_center, palette_steps, rings, ring_spacing, saturation, stroke;
 uniform float palette_contour, contour_width;
 uniform vec4 contour_color;
@@ -30,7 +31,8 @@ vec4 source(vec2 uv) {
 
     float bands = max(palette_steps, 2.0), edge = round(u * bands), past = u * bands - edge;
     float band_width = max(width * bands, 1e-7);
-    vec4 below = ink((edge - 0.5) / bands, 0.0), above = ink((edge + 0.5) / bands, 0.0);
+    int index = int(clamp(mod(edge + 0.5, bands), 0.0, 63.5));
+    vec4 below = texelFetch(band_inks, ivec2(index, 0), 0), above = texelFetch(band_inks, ivec2(index + 1, 0), 0);
     vec4 banded = mix(below, above, clamp((past + 1e-7) / band_width + 0.5, 0.0, 1.0));
     float line = 1.0 - smoothstep(0.0, max(contour_width * band_width * diamond / pixel, 1e-5), abs(past));
     line *= float(any(greaterThanEqual(abs(above - below), vec4(0.5 / 255.0))));

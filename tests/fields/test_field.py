@@ -257,7 +257,8 @@ def test_a_preset_is_round_finite_and_moves(name):
             engine.set(f"node.{param.name}", None)
         assert not engine.notices()
     # Round at any aspect ratio: a wider frame shows more of the same picture, and does not stretch it.
-    if name not in ("life", "rain", "metaballs", "orbs", "ink"):
+    # These three lay out their cells, drops or blobs to fill the frame.
+    if name not in ("life", "rain", "metaballs"):
         assert np.abs(run(name, size=(24, 24)) - first[:, 12:36]).mean() < 0.002
 
 

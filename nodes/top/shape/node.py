@@ -15,6 +15,7 @@ from .svg import read_document, read_path
 SHAPES = ("disc", "ring", "polygon", "star", "heart")
 RING, POLYGON, STAR = 1, 2, 3
 RAYS = 4096
+MOST_BANDS = 64
 
 _FIGURE = [
     Param("shape", "menu", help="The figure. A path takes its place.", options=SHAPES),
@@ -45,7 +46,7 @@ _RINGS = [
     Param(
         "color_center", "float", 0, "The palette's place at the centre. Rising, it draws the rings in.", range=(-1, 1)
     ),
-    Param("palette_steps", "int", 0, "Bands to one cycle of the palette; 0 and 1 are smooth.", 0, 64),
+    Param("palette_steps", "int", 0, "Bands to one cycle of the palette; 0 and 1 are smooth.", 0, MOST_BANDS),
     Param(
         "rings", "float", 0, "Above 0, this many bands inside the outline, in place of color_span.", 0, None, (0, 32)
     ),
@@ -101,10 +102,11 @@ def shape_field(node: Build) -> dict[str, Image]:
         node.call(bake_inks, node.param(name), returns=Image(SIZE, "rgba32f")) for name in ("palette", "palette_b")
     ]
     inks = node.draw(_FADE, palettes, size=SIZE, format="rgba16f", filter="nearest")
+    bands = node.draw("parts/shape_bands.glsl", [Read(inks)], size=(MOST_BANDS + 1, 1), format="rgba32f")
     *rgb, opacity = node.param("contour_color")
     line = [fn.select(c > 0.04045, ((fn.max(c, 0) + 0.055) / 1.055) ** 2.4, c / 12.92) for c in rgb]
     uniforms = {"contour_color": (*line, opacity), "color_center": fn.fract(node.param("color_center"))}
-    color = node.draw("parts/shape_color.glsl", [Read(figure), Read(inks)], uniforms, format="rgba16f")
+    color = node.draw("parts/shape_color.glsl", [Read(figure), Read(inks), Read(bands)], uniforms, format="rgba16f")
     return {"out": color, "distance": node.draw(_DISTANCE, [figure]), "offset": node.draw(_OFFSET, [figure])}
 
 
