@@ -152,7 +152,7 @@ class RemotePlayer:
         what = f"ran for over {self.patience:g} seconds" if is_stuck else "crashed the engine"
         self._failures += 1
         culprit = self.graph.nearest(self.process.busy_with)
-        if culprit.parent and culprit.id not in self.held and (self._careful or self._failures > 1):
+        if culprit.parent and culprit.id not in self.held and (self._careful or self._failures == MOST_FAILURES):
             self.held[culprit.id], self._failures = f"it {what}, and is held back until it is changed", 0
             self.health = self._with_held(self.health)
             self.news.append(f"'{culprit.path}' {what}. The engine has been started again without it.")

@@ -24,7 +24,7 @@ file  = "pictures/photo.png"
 [nodes.soft]
 op = 'blur'
 inputs = [ "photo" ]
-params = { radius = 0.01 }  # gently
+params.radius = 0.01  # gently
 
 [nodes.out]
 op = "out"

@@ -26,6 +26,8 @@ def saved(editor, path):
 def shows(editor, expected):
     """Wait for the viewer, at 1:1, to be within one 8-bit step of a picture."""
 
+    editor.point((5, 300))  # Away from anything with a tooltip.
+
     def is_there():
         seen = editor.ask("editor.shell.viewer.shown") and editor.pixels("viewer()")
         return seen is not None and seen.shape == expected.shape and np.abs(seen - expected).max() <= 1
