@@ -28,17 +28,19 @@ float pattern(vec3 p, int stream, int period) {
 }
 
 float layered(vec2 p, int stream) {
-    float sum = 0.0, weight = 1.0, total = 0.0;
+    float sum = 0.0, weight = 1.0, total = 0.0, energy = 0.0;
     for (int octave = 0; octave < octaves; octave++) {
         // Finer octaves change faster, by whole multiples, so that all of them close the loop together.
         int pace = octave + 1;
         float n = pattern(vec3(p, depth * float(pace) + 0.37 * float(pace)), stream + octave, int(layers) * pace);
         sum += weight * (fractal == 0 ? n : fractal == 1 ? 2.0 * (1.0 - abs(n)) * (1.0 - abs(n)) - 1.0 : 2.0 * abs(n) - 1.0);
         total += weight;
+        energy += weight * weight;
         weight *= gain;
         p = rotate(p, vec2(0.8, 0.6)) * lacunarity + 0.31;  // Turned, so that the octaves' grids never line up.
     }
-    return sum / total;
+    // Gradient noises' octaves mostly cancel, so dividing by their total would leave the picture flat.
+    return fractal == 0 && (type == 1 || type == 2) ? clamp(sum / sqrt(energy), -1.0, 1.0) : sum / total;
 }
 
 vec4 source(vec2 uv) {
