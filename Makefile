@@ -8,7 +8,7 @@ TEST_PACKAGES := $(RENDER_PACKAGES) ffmpeg libglx-mesa0 xdotool xvfb
 BENCH_PACKAGES := $(TEST_PACKAGES) gstreamer1.0-gl gstreamer1.0-libav gstreamer1.0-plugins-bad \
 	gstreamer1.0-plugins-base gstreamer1.0-plugins-good gstreamer1.0-plugins-ugly gstreamer1.0-tools
 
-.PHONY: demo edit test lint bench
+.PHONY: manual demo edit test lint bench
 
 demo: .venv/installed
 	@sh scripts/system-packages.sh $(RENDER_PACKAGES)
@@ -30,6 +30,10 @@ lint: .venv/installed-test
 bench: .venv/installed-test build/peers/installed
 	@sh scripts/system-packages.sh $(BENCH_PACKAGES)
 	$(BIN)/python benchmarks/run.py $(ONLY)
+
+manual: .venv/installed
+	@sh scripts/system-packages.sh $(RENDER_PACKAGES)
+	$(BIN)/python scripts/manual.py $(ONLY)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "nodegraph needs Python 3.11 or later: make PYTHON=python3.11")'
