@@ -147,6 +147,10 @@ def frame(frame: Frame, scale: float, selected: bool) -> None:
             theme.mix(color, theme.TEXT, 0.5),
             "strong",
         )
+        columns, rows = max(int(rect.size.x - 24) // 7, 1), max(int(rect.size.y - FRAME_HEADER - 8) // 18, 0)
+        lines = [part for line in frame.text[:4000].splitlines() for part in textwrap.wrap(line, columns) or [""]]
+        for row, line in enumerate(lines[:rows]):
+            draw_text(rect.start + Point(12, FRAME_HEADER + 4 + 18 * row), line, 15 * scale, theme.MUTED)
 
 
 def box(rect: Rect) -> None:

@@ -59,6 +59,7 @@ class Frame:
     title: str
     rect: Rect
     color: tuple[float, ...]
+    text: str = ""
 
 
 def read_card(node: Node, corner: Point) -> Card:
@@ -136,4 +137,5 @@ def read_frame(key: str, table: dict[str, Any]) -> Frame:
             return Param(name, kind).coerce(default)
 
     rect = Rect.at(value("pos", "vec2", (0, 0)), [max(side, 80) for side in value("size", "vec2", (400, 240))])
-    return Frame(key, str(table.get("title", key)), rect, value("color", "color", FRAME_COLOR))
+    color = value("color", "color", FRAME_COLOR)
+    return Frame(key, str(table.get("title", key)), rect, color, str(table.get("text", "")))
