@@ -71,7 +71,11 @@ def kernels(size: tuple[int, int]) -> None:
         by_hand = {"loops": True, "format": "r32f", "filter": "nearest"} if name == "diffusion" else {}
         ours, theirs = frames_of(size, "field", code=kernel), frames_of(size, "glsl", code=shader, **by_hand)
         assert np.abs(ours().astype(int) - theirs()).mean() < 0.5, f"the two forms of {name} differ"
-        times = compare({"field": ours, "glsl": theirs}, per=SIZES[size], rounds=9, warm=False)
+        contenders = {"field": ours, "glsl": theirs}
+        if by_hand:
+            contenders["glsl, format and filter left alone"] = untuned = frames_of(size, "glsl", True, code=shader)
+            untuned()
+        times = compare(contenders, per=SIZES[size], rounds=9, warm=False)
         report(f"Field: {name}, {size[0]}x{size[1]}, a frame", times, within={"glsl": 1.1})
 
 

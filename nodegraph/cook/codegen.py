@@ -72,9 +72,10 @@ class Pass:
         )
         lines += ["void main() {", f"    vec4 c0 = {prefix}(ng_uv);"]
         lines += [f"    vec4 c{index} = {_widened(prefix, out)};" for index, out in enumerate(outputs) if index]
+        if flag and self.root.cleans:
+            lines.append(f"    if ({' || '.join(f'any(ng_faults(c{k}))' for k in range(len(outputs)))}) ng_flag = 1u;")
         for index in range(len(outputs)):
             if self.root.cleans:
-                lines += [f"    if (any(ng_faults(c{index}))) ng_flag = 1u;"] * flag
                 lines.append(f"    c{index} = mix(c{index}, vec4(0.0), ng_faults(c{index}));")
             lines.append(f"    ng_out{index} = c{index};")
         return "\n".join([*lines, "}"])
