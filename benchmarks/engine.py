@@ -55,13 +55,13 @@ def rendering(graph, frames=FRAMES, **options):
 
 
 def hand_fused():
-    """The chain as a person would write it as one shader, with the same uniforms and the same edges."""
-    parts, calls, values = [], {"source": [], "recolor": [], "warp": []}, {}
+    """The chain as a person would write it as one shader, with its constants written in and the same edges."""
+    parts, calls = [], {"source": [], "recolor": [], "warp": []}
     for name, node in list(ng.load(chain.CHAIN).nodes.items())[:-1]:
         kind = node.interface.code.kind
-        parts.append(f"#define k k_{name}\n{node.code.replace(f' {kind}(', f' {name}(')}\n#undef k\n")
+        code = node.code.replace(f" {kind}(", f" {name}(").replace("uniform float k;", "")
+        parts.append(code if kind == "source" else f"#define k {node.value('k'):f}\n{code}\n#undef k\n")
         calls[kind].append(name)
-        values |= {f"k_{name}": node.value("k")} if kind != "source" else {}
     lines = ["vec2 size = vec2(1920, 1080), uv = vec2(gl_FragCoord.x, size.y - gl_FragCoord.y) / size;"]
     lines += [f"uv = clamp({name}(uv), 0.5 / size, 1.0 - 0.5 / size);" for name in reversed(calls["warp"])]
     lines += ["color = plasma(uv);", *(f"color = {name}(color);" for name in calls["recolor"])]
@@ -70,8 +70,7 @@ def hand_fused():
 
     def frame():
         with bare.context:
-            for name, value in (values | {"time": next(clock) / 60}).items():
-                bare.program[name].value = value
+            bare.program["time"].value = next(clock) / 60
             bare.draw()
             bare.targets[0].read_into(pixels := np.empty((1080, 1920, 4), np.uint8), components=4)
         return pixels
@@ -99,6 +98,7 @@ def fused_chain():
 
 
 def built_in_chain():
+    """The same steps as `chain.toml`, each by the operator that a user would reach for."""
     graph = ng.Graph(size=(1920, 1080))
     node = graph.add("glsl", code=ng.load(chain.CHAIN)["plasma"].code)
     steps = [
@@ -107,13 +107,13 @@ def built_in_chain():
         ("level", {"gamma": 1.25}),
         ("hsv", {"hue": 30}),
         ("monochrome", {"amount": 0.2}),
-        ("transform", {"rotation": 17, "scale": 1.25}),
-        ("kaleidoscope", {"segments": 6}),
+        ("transform", {"rotation": 17, "scale": 1.25, "extend": "hold"}),
+        ("kaleidoscope", {"segments": 6, "extend": "hold"}),
         ("level", {"invert": 1}),
-        ("channel_mix", {}),
-        ("vignette", {}),
-        ("tonemap", {}),
-        ("level", {"brightness": 1.06}),
+        ("channel_mix", {"red": (0.8, 0.15, 0.05, 0), "green": (0.05, 0.8, 0.15, 0), "blue": (0.15, 0.05, 0.8, 0)}),
+        ("level", {"high": (1, 0.9, 0.8)}),
+        ("curves", {"shadows": 0.15, "highlights": 0.85}),
+        ("level", {"black": 0.03, "brightness": 1.06, "limit": "both"}),
     ]
     for op, values in steps:
         node = graph.add(op, node, **values)
@@ -146,7 +146,11 @@ def idle():
         engine.render(dtype="uint8")
 
     contenders = {"nothing changed": rendering(graph, 20), "everything changed": lambda: [cook() for _ in range(20)]}
-    report("500 nodes at 256x256 with read-back, a frame", compare(contenders, per=20, rounds=3), faster={"everything changed": 100})
+    report(
+        "500 nodes at 256x256 with read-back, a frame",
+        compare(contenders, per=20, rounds=3),
+        faster={"everything changed": 100},
+    )
 
 
 def planning():
@@ -163,7 +167,9 @@ def planning():
 def small_nodes():
     """The engine's share is the thread's own time with the draw calls taken out."""
     graph = long_graph(500, (16, 16), "=1 + 0.001 * sin(time)")
-    bare = Bare("uniform sampler2D image; out vec4 c; void main() { c = texture(image, gl_FragCoord.xy / 16.0); }", (16, 16))
+    bare = Bare(
+        "uniform sampler2D image; out vec4 c; void main() { c = texture(image, gl_FragCoord.xy / 16.0); }", (16, 16)
+    )
     engine, clock = ng.Engine(graph), itertools.count()
     engine.device.draw = lambda *_: None
 
@@ -184,7 +190,9 @@ def small_nodes():
 def gray_scott(steps=200):
     graph = ng.Graph(size=(512, 512))
     loop = graph.add("feedback", graph.add("glsl", code=SEED), target="step", steps=steps)
-    graph.add("out", graph.add("glsl", loop, name="step", code=GRAY_SCOTT, format="rg32f", filter="nearest", extend="repeat"))
+    graph.add(
+        "out", graph.add("glsl", loop, name="step", code=GRAY_SCOTT, format="rg32f", filter="nearest", extend="repeat")
+    )
     bare = Bare(GRAY_SCOTT + "out vec4 c; void main() { c = source(gl_FragCoord.xy / 512.0); }", (512, 512), 2, "f4")
     with ng.Engine(graph) as engine:
         seed = engine.render(node="glsl1")[::-1, :, :2].copy()
@@ -204,12 +212,19 @@ def gray_scott(steps=200):
     contenders = {"nodegraph": rendering(graph, 1), "bare moderngl": loop_by_hand}
     if PEERS.exists():
         contenders |= {"ShaderFlow": peer("shaderflow"), "numba": peer("numba")}
-    report("Gray-Scott at 512x512, a step", compare(contenders, per=steps), faster={"ShaderFlow": 3}, within={"bare moderngl": 1.1})
+    report(
+        "Gray-Scott at 512x512, a step",
+        compare(contenders, per=steps),
+        faster={"ShaderFlow": 3},
+        within={"bare moderngl": 1.1},
+    )
 
 
 def timed(*words):
     """A process that times itself, and prints its CPU and wall seconds last."""
-    return lambda: Seconds(*map(float, subprocess.check_output(list(map(str, words)), stderr=subprocess.DEVNULL).split()[-2:]))
+    return lambda: Seconds(
+        *map(float, subprocess.check_output(list(map(str, words)), stderr=subprocess.DEVNULL).split()[-2:])
+    )
 
 
 def memory():

@@ -129,9 +129,8 @@ class Build:
         assert self.instance.parent
         found = find_node(self.instance.parent, path, 0)
         if not found or found[1]:
-            raise GraphError(
-                f"parameter '{name}': {unknown('node', path[-1], (found[0] if found else self.instance.parent).children)}"
-            )
+            near = found[0] if found else self.instance.parent
+            raise GraphError(f"parameter '{name}': {unknown('node', path[-1], near.children)}")
         self.instance.needs.append(found[0])
         return self.lowering.signal(found[0], found[0].node.output(port).name)
 

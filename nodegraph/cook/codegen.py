@@ -1,7 +1,7 @@
 """Writing one pass: a draw and all that is inlined into it, as a single shader.
 
-Each member's names get the prefix `n0`, `n1`... by its place in the pass, and nothing of a node's own name or values
-enters the text, so equal passes share one program and changing a number compiles nothing.
+Each member's names get the prefix `n0`, `n1`... by its place in the pass, and no node's name enters the text, nor
+any value unless it is baked. So equal passes share one program, and changing a number compiles nothing.
 """
 
 import re
@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from ..lang.expr import Const, Expr, as_expr, fn
 from ..lang.glsl import Listing
 from ..lang.shader import MARK, Input, Variable, private
+from .baking import baked
 from .stages import Draw, Read
 
 _HELPERS = {
@@ -21,7 +22,6 @@ _HELPERS = {
 }""",
     "ng_faults": "bvec4 ng_faults(vec4 c) { return equal(floatBitsToUint(c) & 0x7F800000u, uvec4(0x7F800000u)); }",
 }
-_PIXEL = "vec2(gl_FragCoord.x, abs(gl_FragCoord.y - ng_flip))"
 _WIDEN = {"float": "vec4({}, 0.0, 0.0, 1.0)", "vec2": "vec4({}, 0.0, 1.0)", "vec3": "vec4({}, 1.0)", "vec4": "{}"}
 _NARROW = {"float": "ng_uv.x", "vec2": "ng_uv", "vec3": "vec3(ng_uv, 0.0)", "vec4": "vec4(ng_uv, 0.0, 1.0)"}
 _ROUNDING = {"rgba8": "floor(clamp({}, 0.0, 1.0) * 255.0 + 0.5) / 255.0", "rgba16f": "ng_half({})"}
@@ -54,14 +54,22 @@ class Pass:
         root = self.root
         prefix = self.functions(alone=alone)
         width, height = (whole(side) for side in root.images[0].size)
-        self.uniforms |= {"ng_target": (width, height), "ng_flip": (height if root.flips else as_expr(0),)}
-        self.uniforms["ng_zoom"] = (whole(root.size[0]) / width, whole(root.size[1]) / height)
-        main = f"void main() {{ {prefix}_main(); }}" if root.shader.kind == "compute" else self._main(prefix, flag)
-        pixel = "(vec2(gl_GlobalInvocationID.xy) + 0.5)" if root.shader.kind == "compute" else _PIXEL
+        is_compute = root.shader.kind == "compute"
+        main = f"void main() {{ {prefix}_main(); }}" if is_compute else self._main(prefix, flag)
         body = Listing.join([*self.parts, main])
         head = [*dict.fromkeys(line for member in self.members for line in member.shader.extensions)]
-        head += ["uniform vec2 ng_target, ng_zoom;", "uniform float ng_flip;"]
-        head += [f"#define ng_pixel {pixel}", "#define ng_uv (ng_pixel / ng_target)", *helpers(body.text)]
+        zoom = (whole(root.size[0]) / width, whole(root.size[1]) / height)
+        head += [
+            self._uniform(root, "vec2", "ng_target", (width, height)),
+            self._uniform(root, "vec2", "ng_zoom", zoom),
+        ]
+        if is_compute:
+            head += ["#define ng_pixel (vec2(gl_GlobalInvocationID.xy) + 0.5)", "#define ng_uv (ng_pixel / ng_target)"]
+        else:
+            pixel = "vec2(gl_FragCoord.x, ng_target.y - gl_FragCoord.y)" if root.flips else "gl_FragCoord.xy"
+            uv = "vec2(ng_place.x, 1.0 - ng_place.y)" if root.flips else "ng_place"
+            head += ["noperspective in vec2 ng_place;", f"#define ng_pixel {pixel}", f"#define ng_uv {uv}"]
+        head += helpers(body.text)
         return Listing.join([*head, *_compute_outputs(root), body])
 
     def _main(self, prefix: str, flag: bool) -> str:
@@ -84,14 +92,16 @@ class Pass:
         shader, prefix = stage.shader, f"{stem}{len(self.members)}"
         self.members.append(stage)
         size = tuple(map(whole, stage.size))
-        lines = [self._uniform("vec2", f"{prefix}size", size), *self._provided(stage, prefix)]
+        lines = [self._uniform(stage, "vec2", f"{prefix}size", size), *self._provided(stage, prefix)]
         for uniform in shader.uniforms:
             name = private(uniform.name).replace(MARK, prefix)
             if uniform.name in stage.tables:
                 lines.append(f"uniform sampler2D {name};")
                 self.samplers.append(Sampler(name, stage.tables[uniform.name], False, False))
             else:
-                lines.append(self._uniform(uniform.type, name, tuple(stage.uniforms[uniform.name]), uniform.length))
+                lines.append(
+                    self._uniform(stage, uniform.type, name, tuple(stage.uniforms[uniform.name]), uniform.length)
+                )
         ports = shader.inputs(len(stage.inputs))
         if "sTD2DInputs" in shader.provided:
             lines.append(f"uniform sampler2D {prefix}_sTD2DInputs[{len(ports)}];")
@@ -117,18 +127,23 @@ class Pass:
         self.parts += ["\n".join(lines), body, _wrapper(stage, prefix)]
         return prefix
 
-    def _uniform(self, type: str, name: str, trees: tuple[Expr, ...], length: int = 0) -> str:
+    def _uniform(self, stage: Draw, type: str, name: str, trees: tuple[Expr, ...], length: int = 0) -> str:
         if type in ("int", "bool") and not length and isinstance(trees[0], Const):
             return f"const {type} {name} = {type}({int(trees[0].value)});"
+        if stage.bakes and not length and (numbers := baked(trees)):
+            # Not `const`, under which a division by zero in a branch that is never taken could fail to compile.
+            spelled = map(str, numbers if type[0] in "fvm" else map(int, numbers))
+            return f"{type} {name} = {type}({', '.join(spelled)});"
         self.uniforms[name] = trees
         return f"uniform {type} {name}{f'[{length}]' * bool(length)};"
 
     def _provided(self, stage: Draw, prefix: str) -> list[str]:
         """Declare the names that a shader may use without declaring them."""
         shader, count = stage.shader, len(stage.inputs)
+        is_thumbnail = self.root.size != self.root.images[0].size
         macros = {
             "uResolution": f"{prefix}size",
-            "gl_FragCoord": "vec4(ng_pixel * ng_zoom, 0.5, 1.0)",
+            "gl_FragCoord": f"vec4(ng_pixel{' * ng_zoom' * is_thumbnail}, 0.5, 1.0)",
             "vUV": _NARROW["vec3"],
             "iUV": _NARROW["vec2"],
             "TD_NUM_2D_INPUTS": str(count),

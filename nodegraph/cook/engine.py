@@ -189,7 +189,7 @@ class Engine:
     @_locked
     def reset(self) -> None:
         """Forget all state, so that the next frame is replayed from the start."""
-        self.session.reset()
+        self.session.start_afresh()
 
     @_locked
     def go_to(self, frame: int) -> None:

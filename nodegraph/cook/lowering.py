@@ -28,6 +28,8 @@ class Given:
     overrides: dict[tuple[Key, Name], Any] = field(default_factory=dict)
     feeds: dict[str, Variable] = field(default_factory=dict)
     inputs: dict[Key, Callable[[Build], Signal]] = field(default_factory=dict)  # What feeds each `in` node.
+    bakes: bool = False  # Values may be written into shaders...
+    edited: set[tuple[Key, Name]] = field(default_factory=set)  # ...but not those that have been seen to change.
     resources: WeakValueDictionary[Any, Any] = field(default_factory=WeakValueDictionary)
     is_live: bool = False
 
@@ -97,6 +99,10 @@ class Lowering:
     def variables(self, instance: Instance, name: Name, numbers: list[Any]) -> tuple[Variable, ...]:
         if (instance, name) not in self.held:
             self.held[instance, name] = tuple(Variable((instance.path, name[1], i), n) for i, n in enumerate(numbers))
+            place, given = (instance.key, name), self.given
+            is_users = name[0] == "parameter" and (place in given.overrides or not instance.parent)
+            for variable in self.held[instance, name]:
+                variable.is_fixed = not is_users and place not in given.edited
         return self.held[instance, name]
 
     def setting(self, component: Instance, key: str) -> tuple[Variable, ...]:

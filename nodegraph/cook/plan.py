@@ -11,6 +11,7 @@ import networkx as nx
 from ..errors import Error, ExpressionError
 from ..graph.graph import Graph
 from ..lang.expr import leaves
+from .baking import choose_baked
 from .flatten import History, Instance, Key, flatten, knots
 from .fusion import fuse
 from .lowering import Given, Lowering
@@ -45,6 +46,8 @@ class Plan:
             _hold_precision(slot)
         for stage in self.order:
             settle(stage)
+        if self.lowering.given.bakes:
+            choose_baked(self.order, _upstream(slot for slot in self.slots if slot.steady_while is None))
         fuse(self.order, self.slots, self.fused, set(apart))
 
     def signal(self, instance: Instance, port: str = "") -> Signal:

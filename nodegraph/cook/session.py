@@ -47,7 +47,12 @@ _UNCOOKED = {
 class Session:
     def __init__(self, graph: Graph, device: Device, live: bool, fused: bool) -> None:
         self.graph, self.device, self.live, self.fused = graph, device, live, fused
-        self.given, self.history, self.memory, self.stats = Given(is_live=live), History(), Memory(), Stats()
+        self.given, self.history, self.memory, self.stats = (
+            Given(is_live=live, bakes=not live),
+            History(),
+            Memory(),
+            Stats(),
+        )
         self.listening = Listening(graph, live)
         self._heard: Any = None  # What the audio feeds were last made for.
         self._since = 0.0  # Seconds from the frame before.
@@ -58,9 +63,7 @@ class Session:
         self._plan: Plan | None = None
         self._is_outdated = True
         self._apart: set[Key] = set()
-        self._watched: dict[
-            Key, None
-        ] = {}  # Nodes with state of their own, beyond the outs' reach, that were asked for.
+        self._watched: dict[Key, None] = {}  # Nodes that were asked for, with state beyond the outs' reach.
         self._pulses: list[tuple[Key, str]] = []
         self._fired: list[tuple[Key, str]] = []
         self._is_settled = False  # The slots have been given what this frame writes, and nothing has changed since.
@@ -140,6 +143,8 @@ class Session:
             self.given.overrides.pop((key, name), None)
         if name == ("setting", "fps") and self.frame is not None:
             self.feed("time", self.frame / self.fps)
+        if name and self._plan:
+            self.given.edited.add((key, name))
         if not (name and self._assign(key, name)):
             rejected = self.history.rejected
             self.history.rejected = {
@@ -174,6 +179,7 @@ class Session:
         except Error:
             return False
         for variable, number in zip(variables, numbers, strict=False):
+            variable.is_fixed = False
             self.set(variable, number)
         return True
 
@@ -228,6 +234,13 @@ class Session:
     def reset(self) -> None:
         self.memory.restore({})
         self.frame = None
+
+    def start_afresh(self) -> None:
+        """Be as a new engine would: a value that was edited may be baked again, which can change a last bit."""
+        self.reset()
+        if self.given.bakes and self.given.edited:
+            self.given.edited.clear()
+            self.outdate()
 
     def watch(self, instances: Sequence[Instance]) -> None:
         """Say which nodes beyond the outs are being looked at, so that their own state steps."""

@@ -24,10 +24,11 @@ STILL, FED, ANIMATED = range(3)  # How often a value may change: with an edit, w
 class Variable(Expr):
     """A number that is set from outside: one component of a parameter, the time, a level of the sound."""
 
-    __slots__ = ("is_frozen", "name", "pace", "value")
+    __slots__ = ("is_fixed", "is_frozen", "name", "pace", "value")
 
     def __init__(self, name: tuple[Any, ...], value: Any, pace: int = STILL) -> None:
         self.name, self.value, self.pace = name, value, pace
+        self.is_fixed = False  # It is not expected to change, so it may be written into a shader.
         self.is_frozen = False  # The plan's shape depends on it, so changing it replans.
 
 
@@ -208,6 +209,7 @@ class Draw(Stage):
     pass_index: int = 0
     size: Size = field(kw_only=True)  # As the shader knows it; a thumbnail's outputs are smaller.
     flips: bool = False  # It writes the top row first, for reading back.
+    bakes: bool = False  # Its fixed values are written into its text.
     cleans: bool = False  # What is not finite becomes 0.
     inlined: frozenset[int] = frozenset()  # The inputs that the plan has fused into it.
 

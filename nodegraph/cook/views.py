@@ -29,6 +29,8 @@ class Views:
             for serial, stage in enumerate(lowering.stages[start:]):
                 stage.is_view, stage.key = stage.owner is instance, (instance.key, key, serial)
                 settle(stage)
+                if isinstance(stage, Draw) and stage.inlined:
+                    stage.bakes = all(getattr(read.stage, "bakes", False) for read in stage.reads())
         return self._made[instance, key]
 
     def finished(

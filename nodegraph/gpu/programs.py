@@ -10,9 +10,11 @@ import moderngl
 from ..errors import ShaderError
 from ..lang.glsl import Listing
 
-_FULL_FRAME = (
-    "void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }"
-)
+_FULL_FRAME = """noperspective out vec2 ng_place;
+void main() {
+    ng_place = vec2(gl_VertexID == 1 ? 2.0 : 0.0, gl_VertexID == 2 ? 2.0 : 0.0);
+    gl_Position = vec4(2.0 * ng_place - 1.0, 0.0, 1.0);
+}"""
 # Mesa: 0:12(5): error: ...   NVIDIA: 0(12) : error C0000: ...   others: ERROR: 0:12: ...
 _COMPLAINT = re.compile(r"^(?:\d+:(\d+)\(\d+\): (?:\w+ )?error|\d+\((\d+)\) : error \w+|ERROR: \d+:(\d+)): *(.*)", re.M)
 Setter = Callable[[Sequence[float]], None]

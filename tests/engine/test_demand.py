@@ -62,6 +62,18 @@ def test_changing_a_number_neither_replans_nor_compiles(graph):
     assert (cooking.session.plans, cooking.stats()["compiles"]) == before
 
 
+def test_headless_a_value_is_baked_in_until_it_is_first_changed(graph):
+    gain = graph.add("glsl", graph.add("glsl", code=VALUE, v="=frame"), name="gain", code=GAIN, k=3.25)
+    graph.add("out", gain)
+    for live, plans in ((True, 1), (False, 2)):
+        cooking = engine(graph, live=live)
+        assert red(cooking, 2) == 6.5
+        for k in (4, 5, 6):
+            cooking.set("gain.k", k)
+            assert red(cooking, 2) == 2 * k
+        assert cooking.session.plans == plans
+
+
 def test_an_edit_to_the_structure_recooks_only_what_it_touches(graph):
     first = graph.add("glsl", graph.add("glsl", name="source", code=UV), name="first", code=WHOLE)
     second = graph.add("glsl", first, name="second", code=WHOLE)
@@ -209,12 +221,12 @@ def test_thumbnails_never_change_the_output(graph):
     for _ in range(3):
         node = graph.add("glsl", graph.add("glsl", node, code=SHIFT, by="=time"), code=GAIN, k=0.9)
     graph.add("out", graph.add("blur", node))
-    cooking = engine(graph, live=True)
+    cooking, unwatched = engine(graph, live=True), engine(graph, live=True)
     for frame in range(3):
         for each in graph:
             texture, _ = cooking.texture(frame, each, side=16)
             assert texture.size == (16, 8)
-        np.testing.assert_array_equal(cooking.render(frame), render(graph, frame))
+        np.testing.assert_array_equal(cooking.render(frame), unwatched.render(frame))
     with cooking.device:
         small = cooking.texture(2, node, side=16)[0].download()
     np.testing.assert_allclose(small, cooking.render(2, node=node).reshape(8, 4, 16, 4, 4).mean(axis=(1, 3)), atol=0.05)
