@@ -58,7 +58,7 @@ class Assembly:
             op.fault = error.cause if isinstance(error, Error) else "it is nested too deeply"
             self.values.notes.pop(op, None)
             nodes = {op.name: placeholder(f"{op.type or 'no type'}: {op.fault}", **self._wires(op))}
-        if not op.flags.get("bypass") or op.type in (f"in{op.family}", f"out{op.family}"):
+        if not op.flags.get("bypass") or op.is_port:
             return nodes
         first = self._wires(op).get("inputs", [])[:1]
         is_alike = (

@@ -76,9 +76,21 @@ class Op:
 
     def ports(self, side: str) -> list["Op"]:
         """Its In or Out operators, in the order of its connectors."""
-        ports = [child for child in self.children.values() if child.type == side + child.family]
+        return [port for port in self._ports if port.type.startswith(side)]
+
+    @cached_property
+    def _ports(self) -> list["Op"]:
+        ports = [child for child in self.children.values() if child.is_port]
         orders = {port: order if type(order := port.pars.get("connectorder")) in (int, float) else 0 for port in ports}
         return sorted(ports, key=lambda port: (orders[port], _natural(port.name)))
+
+    @property
+    def is_port(self) -> bool:
+        return bool(self.family) and self.type.removesuffix(self.family) in ("in", "out")
+
+    @cached_property
+    def shortcuts(self) -> list["Op"]:
+        return [op for op in self.walk() if "opshortcut" in op.pars]
 
     def find(self, path: str) -> "Op | None":
         return next(self.matching(path), None)

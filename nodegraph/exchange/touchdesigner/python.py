@@ -85,6 +85,7 @@ class Translator:
 
     def __init__(self, me: Op, reader: Reader) -> None:
         self.me, self.reader = me, reader
+        self._known: dict[ast.expr, Any] = {}
 
     def translate(self, source: str) -> Any:
         return self._value(_syntax(source))
@@ -112,6 +113,12 @@ class Translator:
         return for_each_case(found, bool) if is_word(found) else found
 
     def _read(self, node: ast.expr) -> Any:
+        """Each part is read once, or nested parts that are looked at twice would double the work at every level."""
+        if node not in self._known:
+            self._known[node] = self._meaning(node)
+        return self._known[node]
+
+    def _meaning(self, node: ast.expr) -> Any:
         match node:
             case ast.Constant(None):
                 return None
@@ -278,7 +285,7 @@ def _shortcut(kind: str, op: Op, name: str) -> Op:
     if kind == "parent":
         found = (outer for outer in (*op.lineage[1:], op) if outer.pars.get("parentshortcut") == name)
     elif kind == "op":
-        found = (any_op for any_op in op.lineage[-1].walk() if any_op.pars.get("opshortcut") == name)
+        found = (named for named in op.lineage[-1].shortcuts if named.pars["opshortcut"] == name)
     else:
         found = (
             target

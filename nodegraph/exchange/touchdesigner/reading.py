@@ -5,6 +5,7 @@ import io
 import math
 from typing import Any
 
+from ... import limits
 from ...errors import Error, GraphError, LimitError
 from ...lang.expr import Const, Expr, as_expr, fn
 from .custom import Custom
@@ -27,6 +28,8 @@ class Values:
     def __init__(self, network: Network) -> None:
         self.network, self.scopes = network, Scopes(network.root)
         self.notes: dict[Op, list[str]] = {}  # What was left out of each operator.
+        self.tables: dict[Op, list[list[str]]] = {}
+        self.characters = 0  # Of the text that has been written into nodes.
         self._readers: dict[Op, Reader] = {}
         self._faults: dict[tuple[Op, str], Error | None] = {}
 
@@ -194,11 +197,18 @@ class Reader:
 
     def text(self, dat: Op) -> str:
         content = self._content(dat)
-        if not isinstance(content, list):
-            return text_of(content)
-        return "\n".join("\t".join(map(text_of, line if isinstance(line, list) else [line])) for line in content)
+        lines = content if isinstance(content, list) else [content]
+        text = "\n".join("\t".join(map(text_of, line if isinstance(line, list) else [line])) for line in lines)
+        self.values.characters += len(text)
+        limits.TEXT_BYTES.check(self.values.characters)
+        return text
 
     def table(self, op: Op) -> list[list[str]]:
+        if op not in self.values.tables:
+            self.values.tables[op] = self._rows(op)
+        return self.values.tables[op]
+
+    def _rows(self, op: Op) -> list[list[str]]:
         content = self._content(op)
         if isinstance(content, list) and all(isinstance(row, list) for row in content):
             return [list(map(text_of, expect(row, list, "a row"))) for row in content]

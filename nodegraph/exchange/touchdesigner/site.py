@@ -1,6 +1,7 @@
 """`Site`: all that a converter sees of one operator, and the nodes that it makes of it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from ...errors import Error, GraphError
@@ -136,14 +137,14 @@ class Site:
             raise GraphError("it reads the whole network, from inside")
         return self.values.scopes.wire(source, self.scope) if source and source.family != "DAT" else ""
 
-    @property
+    @cached_property
     def sources(self) -> list[Op | None]:
         found = [self.op.find(path) if path else None for path in self.op.inputs]
         if lost := next((path for path, op in zip(self.op.inputs, found, strict=True) if path and not op), None):
             raise GraphError(f"its input '{lost}' is not in the file")
         return found
 
-    @property
+    @cached_property
     def inputs(self) -> list[str]:
         return [self.wire(source) for source in self.sources]
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fnmatch import translate
+from functools import lru_cache
 from typing import Any
 
 Convert = Callable[[Any], None]
@@ -51,11 +52,13 @@ def converts(types: str, defaults: str = "", *, fixed: str = "", idle: str = "")
     return declare
 
 
+@lru_cache(maxsize=4096)
 def generic(name: str) -> str:
     """`vec2valuex` is `vec#valuex`."""
     return re.sub(r"^([a-z]+)\d+(?=[a-z])", r"\1#", name)
 
 
+@lru_cache(maxsize=4096)
 def default_of(type: str, name: str) -> Any:
     """None if it is not known."""
     kind = KINDS.get(type)
