@@ -43,6 +43,7 @@ class RemotePlayer:
         self.graph.listeners.remove(self._note)
         graph.listeners.append(self._note)
         self.graph, self.status, self.health = graph, Status(), Health()
+        self._reported = self.health
         self.results.clear()
         self._probes.clear()
         self.held: dict[int, str] = {}  # Nodes that are kept from cooking, and why.
@@ -103,7 +104,8 @@ class RemotePlayer:
             self.results.update(self.fresh)
             self.news += report.news
             if report.health:
-                self.health = self._with_held(report.health)
+                self._reported = report.health
+                self._mark_held()
             self._take_edits(report.edits)
         return True
 
@@ -126,13 +128,14 @@ class RemotePlayer:
             if is_its_own or change == RELOAD:
                 del self.held[id]
                 self._released.add(id)
+                self._mark_held()
 
     def _is_bypassed(self, id: int) -> bool:
         return id in self.graph.paths and bool(Node(self.graph, id).table.get("bypass"))
 
-    def _with_held(self, health: Health) -> Health:
+    def _mark_held(self) -> None:
         held = {Node(self.graph, id).path: GraphError(why) for id, why in self.held.items() if id in self.graph.paths}
-        return health.with_errors(held)
+        self.health = self._reported.with_errors(held)
 
     def _begin(self, new_process: bool, careful: bool = False) -> None:
         if new_process:
@@ -154,7 +157,7 @@ class RemotePlayer:
         culprit = self.graph.nearest(self.process.busy_with)
         if culprit.parent and culprit.id not in self.held and (self._careful or self._failures == MOST_FAILURES):
             self.held[culprit.id], self._failures = f"it {what}, and is held back until it is changed", 0
-            self.health = self._with_held(self.health)
+            self._mark_held()
             self.news.append(f"'{culprit.path}' {what}. The engine has been started again without it.")
             self._begin(new_process=True)
         elif self._failures > MOST_FAILURES:

@@ -62,14 +62,14 @@ def test_saving_keeps_what_was_written_and_what_it_names(launch, tmp_path):
 
         theirs = BY_HAND + "# Added by someone else.\n"
         path.write_text(theirs)
-        soften(editor, "0.03")
+        soften(editor, "0.035")
         editor.key("ctrl+s")
         asks(editor, "has changed on disk")
         editor.key("Escape")
         assert path.read_text() == theirs and editor.ask("editor.session.unsaved")
         editor.key("ctrl+s")
         editor.click("Overwrite")
-        assert path.read_text() == BY_HAND.replace("0.01", "0.03")
+        assert path.read_text() == BY_HAND.replace("0.01", "0.035")
 
         # No file may grow past 100 bytes now, which is how a full disk behaves.
         soften(editor, "0.04")
@@ -80,7 +80,7 @@ def test_saving_keeps_what_was_written_and_what_it_names(launch, tmp_path):
         editor.key("ctrl+s")
         asks(editor, "could not be saved")
         process.rlimit(psutil.RLIMIT_FSIZE, limits)
-        assert path.read_text() == BY_HAND.replace("0.01", "0.03")
+        assert path.read_text() == BY_HAND.replace("0.01", "0.035")
         assert {each.name for each in path.parent.iterdir()} == {"patch.toml", "pictures"}
         assert editor.ask("editor.session.unsaved, editor.graph['soft'].params") == (True, {"radius": 0.04})
 
@@ -98,7 +98,7 @@ def test_saving_keeps_what_was_written_and_what_it_names(launch, tmp_path):
         editor.enter(str(path))
         asks(editor, "Replace")
         editor.key("Return")
-        assert "0.03" in path.read_text(), "Enter from habit replaces nothing"
+        assert "0.035" in path.read_text(), "Enter from habit replaces nothing"
         editor.click("Replace")
         assert "0.05" in path.read_text()
         assert editor.ask("editor.settings.recent") == [str(path), str(copy)]

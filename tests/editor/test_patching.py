@@ -51,7 +51,7 @@ def test_a_feedback_patch_from_nothing_to_two_specimens_and_back(launch, tmp_pat
         editor.key("Escape")
         editor.add("feedback", (80, 180))
         editor.add("transform", (300, 180))
-        editor.fill("scale", "1.1")
+        editor.fill("scale", "1.3")
         editor.drag("socket('transform1', 'out')", "card('composite1')")
         editor.drag("socket('composite1', 'out')", "card('feedback1')")
         editor.click("card('composite1')")
@@ -59,7 +59,7 @@ def test_a_feedback_patch_from_nothing_to_two_specimens_and_back(launch, tmp_pat
         nodes = saved(editor, path)["nodes"]
         assert nodes["composite1"]["inputs"] == ["noise1", "transform1"]
         assert nodes["feedback1"]["params"] == {"target": "composite1"}
-        assert nodes["transform1"]["params"] == {"scale": 1.1}
+        assert nodes["transform1"]["params"] == {"scale": 1.3}
         assert 0.4 < nodes["composite1"]["params"]["opacity"] < 0.7
 
         editor.drag("world(-30, 300)", "world(560, -20)")
@@ -79,7 +79,7 @@ def test_a_feedback_patch_from_nothing_to_two_specimens_and_back(launch, tmp_pat
         editor.key("Tab")
         editor.type("echo")
         editor.key("shift+Return")
-        editor.fill("rotation", "-20")
+        editor.fill("rotation", "-6")
         with editor.holding("shift"):
             editor.click("card('echo')")
         editor.add("compos", (400, 90))
@@ -88,7 +88,7 @@ def test_a_feedback_patch_from_nothing_to_two_specimens_and_back(launch, tmp_pat
         whole = saved(editor, path)
         assert whole["nodes"]["echo"]["exposed"]["rotation"]["default"] == 9
         assert whole["nodes"]["echo1"]["file"] == "documents/nodegraph/echo.specimen"
-        assert whole["nodes"]["echo1"]["params"] == {"rotation": -20}
+        assert whole["nodes"]["echo1"]["params"] == {"rotation": -6}
         assert whole["nodes"]["composite1"]["inputs"] == ["echo1", "echo"]
 
         editor.click("card('out')")
