@@ -112,7 +112,7 @@ def built_in_chain():
         ("level", {"invert": 1}),
         ("channel_mix", {"red": (0.8, 0.15, 0.05, 0), "green": (0.05, 0.8, 0.15, 0), "blue": (0.15, 0.05, 0.8, 0)}),
         ("level", {"high": (1, 0.9, 0.8)}),
-        ("curves", {"shadows": 0.15, "highlights": 0.85}),
+        ("curves", {"master": (0.15, 0.5, 0.85)}),
         ("level", {"black": 0.03, "brightness": 1.06, "limit": "both"}),
     ]
     for op, values in steps:
