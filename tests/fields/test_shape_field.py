@@ -111,6 +111,11 @@ def test_both_coordinates_are_exact_inside_and_out(name):
     assert at(2 * outline, **params, coord_mode="copies") == pytest.approx(2, abs=2e-4)
 
 
+def test_the_offset_is_in_half_heights():
+    found = render("shape_field", size=(46, 30), port="offset", shape="star", scale=0.8)[..., 0]
+    assert found == pytest.approx(0.8 * signed_distance(grid(46, 30, 0.8), star()), abs=1e-4)
+
+
 def test_the_ring_has_one_coordinate_and_says_so():
     assert at([0, 0.4, 0.7j, -1], shape="ring") == pytest.approx([7 / 3, 1, 0, 1], abs=1e-5)
     assert (coordinate(shape=1, coord_mode=1) == coordinate(shape=1)).all()
