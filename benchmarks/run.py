@@ -47,7 +47,8 @@ def draw_chart(results: list[dict]) -> None:
                 f'fill="{"#f59e0b" if row is ours else "#52525b"}"/>',
                 f'<text x="{left + length + 8:.0f}" y="{y}">{label}</text>',
             ]
-    head = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 780 {y + 22}" font-family="sans-serif" font-size="13" fill="#e4e4e7">'
+    style = 'font-family="sans-serif" font-size="13" fill="#e4e4e7"'
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 780 {y + 22}" {style}>'
     CHART.parent.mkdir(exist_ok=True)
     CHART.write_text("\n".join([head, '<rect width="100%" height="100%" rx="8" fill="#18181b"/>', *shapes, "</svg>\n"]))
 

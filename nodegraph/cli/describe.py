@@ -1,6 +1,7 @@
 """The commands that only tell: `info`, `ops` and `doctor`. The first two print the same facts as text or JSON."""
 
 import json
+import os
 import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -20,13 +21,14 @@ Facts = dict[str, Any]
 
 def info(file: File, as_json: AsJson = False) -> None:
     """Show a graph's settings, ports, exposed parameters, presets and files."""
-    from ..exchange import load
+    from ..exchange import gallery, load
     from ..exchange.importing import losses
     from ..graph.assets import files_read
     from ..graph.schema import SETTINGS
 
     graph = load(file)
-    assets = {graph.files.name_for(path): path.stat().st_size for path in files_read(graph)}
+    own = file if os.path.exists(file) else gallery()[file]
+    assets = {graph.files.name_for(path): path.stat().st_size for path in files_read(graph) if not path.samefile(own)}
     assets |= {name: len(data) for name, data in graph.files.embedded.items()}
     facts: Facts = {key: graph.root.setting(key) for key in SETTINGS} | {"name": graph.title}
     for key, op in ("inputs", "in"), ("outputs", "out"):

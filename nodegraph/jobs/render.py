@@ -11,10 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..errors import Error, FileError
+from ..errors import Error, FileError, MachineError, unknown
 from ..exchange import load
+from ..gpu.context import devices
 from ..graph.assets import files_read
-from ..graph.files import explained
+from ..graph.files import Asset, explained
 from ..graph.graph import Graph
 from .doctor import optional
 from .events import Notice, Progress, Scratch, Tell
@@ -35,6 +36,8 @@ def opened(source: str | Graph) -> Graph:
 
 def render(job: Render, tell: Tell) -> list[Path]:
     if job.device is not None:
+        if job.device not in (found := devices()):
+            raise MachineError(unknown("device", str(job.device), map(str, found)))
         os.environ["GLCONTEXT_DEVICE_INDEX"] = str(job.device)
     output, graph = output_for(job), opened(job.source)
     if job.sweeps and job.sheet is None and output.family == "top":
@@ -185,13 +188,19 @@ def _identity(path: Path) -> object:
 
 
 def _fingerprint(job: Render, graph: Graph, shots: list[Shot], sources: list[Path]) -> str:
-    """Of all that decides the frames. Files count by their size and time, so that no clip is read for this."""
+    """Of all that decides the frames."""
     settings = replace(
         job, source="", resume=False, workers=None, scheduler=None, stats=None, device=None, time_limit=None
     )
-    stamps = [(path, (found := path.stat()).st_size, found.st_mtime_ns) for path in sources]
+    stamps = [(path, _stamp(path)) for path in sources]
     carried = graph.digest if graph.files.embedded else ""
     return hashlib.sha256(ascii((settings, graph.to_dict(), carried, shots, stamps)).encode()).hexdigest()
+
+
+def _stamp(path: Path) -> object:
+    """A large file counts by its size and time, so that no clip is read for this."""
+    found = path.stat()
+    return Asset.at(path).digest if found.st_size <= 1 << 20 else (found.st_size, found.st_mtime_ns)
 
 
 def _sheet_beside(job: Render) -> str:
