@@ -135,8 +135,8 @@ def write_operators(device):
         entries = [NOTE, f"# {title}\n", "[All operators](../operators.md)\n", *map(operator_entry, members)]
         (pages / f"{category}.md").write_text("\n".join(entries), encoding="utf-8")
         links = [
-            f"[![{op.name}](pictures/operators/{op.name}.webp)<br>{op.name}](operators/{category}.md#{op.name.replace('.', '')})"
-            for op in members
+            f"[![](pictures/operators/{name}.webp)<br>{name}](operators/{category}.md#{name.replace('.', '')})"
+            for name in (operator.name for operator in members)
         ]
         rows = "".join(f"| {' | '.join(links[start : start + 4])} |\n" for start in range(0, len(links), 4))
         index.append(f"## {title}\n\n| | | | |\n|---|---|---|---|\n{rows}")
