@@ -103,8 +103,9 @@ def slow_engine() -> None:
 
 
 def thumbnails_sliders_and_rest() -> None:
-    graph = grid(48, 8, (1280, 720), speed=1)
+    graph = grid(48, 8, (640, 360), speed=1)
     graph.add("out", "hsv7", pos=(1760, 0))
+    graph.configure(fps=1000)  # So that the output runs as fast as it can.
     with ExitStack() as stack:
         editor = window(stack, graph, playing=True)
         editor.until("len(editor.atlas.places) == 49")

@@ -184,6 +184,7 @@ def serve(line, file=None):
     import dearpygui.dearpygui as dpg
 
     from nodegraph.editor.app import Editor
+    from nodegraph.editor.kit import native
     from nodegraph.editor.kit.widgets import area_of
     from nodegraph.editor.model.geometry import Point, Rect
     from nodegraph.editor.model.session import Session
@@ -247,6 +248,8 @@ def serve(line, file=None):
                 except Exception:
                     line.send((None, f"{question}\n{traceback.format_exc()}"))
 
+    if os.environ.get("EDITOR_TEST_PORTABLE"):
+        native.find = lambda: None
     editor = Answering(Session.open(file) if file else None)
     helpers = (drop, world, card, thumbnail, socket, viewer, named, widget, texts, area_of)
     names = {"editor": editor, "dpg": dpg} | {helper.__name__: helper for helper in helpers}

@@ -32,7 +32,7 @@ from .panels.costs import CostsPanel
 from .previews import Previews
 from .shell.layout import Shell
 
-POLL_SECONDS = {True: 1 / 250, False: 1 / 30}  # Between looks at the engine, playing and paused.
+POLL_SECONDS = {True: 1 / 250, False: 1 / 15}  # Between looks at the engine, while much is happening and while not.
 CARET_SECONDS = 0.4
 
 
@@ -50,6 +50,9 @@ class Editor:
         self.settings = settings = Settings.load()
         self.window = window = Window((settings.window[0], settings.window[1]), lambda: files.quit(self))
         theme.apply(settings.scale or (round(window.native.content_scale(), 2) if window.native else 1))
+        if not settings.scale and theme.scale != 1:  # The first run on a dense screen.
+            settings.scale = theme.scale
+            window.resize(window.size * theme.scale)
         self.thumbnails = Sheet((1280, 720), window.native)
         self.picture = Sheet((2560, 1440) if window.native else (1024, 640), window.native)
         self.previews, self.jobs = Previews(window), Background(self)
@@ -57,7 +60,7 @@ class Editor:
         self.is_running, self.show_costs = True, False
         self.tiled = False
         self.message: tuple[str, theme.Color, float] = ("", theme.MUTED, 0)
-        self._title_seen, self._was_typing = widgets.Watch(), False
+        self._title_seen, self._was_typing, self._news_at = widgets.Watch(), False, 0.0
         self._adopt(layout="patch" if session else "start")
         self.shell = Shell(self)
         self._frame_at_once()
@@ -182,7 +185,7 @@ class Editor:
 
     def step(self) -> None:
         window, engine = self.window, self.engine
-        window.wait(POLL_SECONDS[engine.status.playing or window.idle_seconds < 1])
+        window.wait(POLL_SECONDS[engine.status.playing or time.monotonic() < max(window.input_at, self._news_at) + 1])
         self.attempt(self._take_news)
         if self._was_typing and window.idle_seconds > CARET_SECONDS:
             window.wake(1)
@@ -197,6 +200,7 @@ class Editor:
         engine = self.engine
         if engine.poll() | self.previews.poll(self.layout == "start" or self.shell.finder.is_open) | self.jobs.poll():
             self.window.wake(1)
+            self._news_at = time.monotonic()
         for node, picture in engine.fresh.get("thumbnails", {}).items():
             self.atlas.receive(node, picture)
         while engine.news:

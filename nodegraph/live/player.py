@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from ..gpu.device import Device
     from ..gpu.textures import Texture
 
+MOST_QUEUED = 32  # Stages. A whole warmup waited for at once would be taken for a hang.
 REPLAY_SECONDS = 0.1  # A long replay stops this often to show where it is, and to hear whether it is still wanted.
 
 
@@ -59,6 +60,7 @@ class Player:
         self.device, self._beat = device, beat
         self.companions: dict[str, Companion] = {}
         self.news: list[str] = []
+        self._queued = 0
         self.frames = 0  # Cooked so far.
         self.moment = 0  # Counts frames and edits: all that may change a picture.
         self.edits: list[tuple[int, str, Any]] = []
@@ -144,11 +146,17 @@ class Player:
         self.clock.play(status.playing)
 
     def _enter(self, frame: int) -> None:
-        self.engine.on_cook(lambda paths: self._beat(paths[-1]))
+        self.engine.on_cook(self._before_work)
         self._follow_probes()
         self.engine.skip_to(frame)
         self.engine.go_to(frame)
         self.clock.seek(frame)
+
+    def _before_work(self, paths: Sequence[str]) -> None:
+        self._queued = (self._queued + 1) % MOST_QUEUED
+        if not self._queued:
+            self.device.finish()
+        self._beat(paths[-1])
 
     def apply(self, changes: Sequence[Change], released: Mapping[int, bool]) -> None:
         """`released` are nodes no longer held back, each with whether it is really bypassed."""

@@ -147,7 +147,7 @@ class Thumbnails(Probe):
     is_last = True
     SHARE = 0.1
     FIRST_DISCOUNT = 0.2  # A node's first picture compiles a shader: at full price a new screenful would fill slowly.
-    LONGEST_TURN = {True: 0.005, False: 0.05}  # noqa: RUF012  Playing, and paused.
+    PAUSED_TURN = 0.05  # Seconds, after which edits are heard again.
 
     def nodes(self) -> Sequence[int]:
         return self.ids
@@ -162,8 +162,8 @@ class Thumbnails(Probe):
         if is_news(memory, self, player.moment):
             memory["unchecked"] = len(self.ids)
         playing, now, found = player.clock.playing, time.monotonic(), {}
-        earned = memory.get("credit", 0) + (now - memory.get("since", 0)) * self.SHARE if playing else 1
-        credit, memory["since"] = min(earned, self.LONGEST_TURN[playing]), now
+        earned, memory["since"] = min(now - memory.get("since", 0), 1) * self.SHARE, now
+        credit = min(memory.get("credit", 0), 0) + earned if playing else self.PAUSED_TURN
         while credit > 0 and memory["unchecked"]:
             id, memory["unchecked"] = memory["turns"][0], memory["unchecked"] - 1
             memory["turns"].rotate(-1)

@@ -34,6 +34,7 @@ class RemotePlayer:
         self.companions: dict[str, tuple[Any, ...]] = {}
         self._changes: list[Change] = []
         self._files_sent: object = None
+        self.is_ready = False  # It has cooked this graph's first frame.
         self._serial = 0  # Tells reports on this graph from late ones on the last.
         graph.listeners.append(self._note)
         self.open(graph)
@@ -48,7 +49,8 @@ class RemotePlayer:
         self._probes.clear()
         self.held: dict[int, str] = {}  # Nodes that are kept from cooking, and why.
         self._failures = 0
-        self._begin(new_process=self.process.silent_seconds > 0.5 or not self.process.is_alive)
+        is_busy = self.process.silent_seconds > 0.5 or (self._serial > 0 and not self.is_ready)
+        self._begin(new_process=is_busy or not self.process.is_alive)
 
     def restart(self) -> None:
         """A new process, with nothing held back."""
@@ -120,11 +122,8 @@ class RemotePlayer:
         self._changes.append(change)
         for id in list(self.held):
             keys = self.graph.paths.get(id, ("",))
-            is_its_own = change.path[: len(keys)] == keys and change.path[len(keys) :] not in (
-                (),
-                ("pos",),
-                ("comment",),
-            )
+            rest = change.path[len(keys) :]
+            is_its_own = change.path[: len(keys)] == keys and rest not in ((), ("pos",), ("comment",))
             if is_its_own or change == RELOAD:
                 del self.held[id]
                 self._released.add(id)

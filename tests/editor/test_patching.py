@@ -96,7 +96,7 @@ def test_a_feedback_patch_from_nothing_to_two_specimens_and_back(launch, tmp_pat
         editor.fill("frame", "40")
         editor.click("1:1")
         expected = headless(path, 40)
-        assert np.abs(expected - headless(path, 2)).max() > 8, "the loop must matter"
+        assert np.abs(expected - headless(path, 0)).max() > 8, "the loop must matter"
         shows(editor, expected)
         editor.until(lambda: editor.pixels("thumbnail('echo1')").std() > 5)
         assert (editor.pixels("thumbnail('out').grown(16)") == ACCENT).all(axis=2).any(), "the selection is outlined"
@@ -270,3 +270,12 @@ def test_viewer_stills_renders_and_dropped_files(launch, tmp_path):
         editor.key("h")
         editor.until(lambda: (editor.pixels("thumbnail('my_photo')") == (10, 200, 30)).all())
         assert saved(editor, path)["nodes"]["my_photo"]["file"] == "my photo.PNG"
+
+
+def test_the_way_that_windows_and_macos_take_shows_the_same_picture(launch, tmp_path):
+    path = opened(tmp_path, '[nodes.a]\nop = "noise"\n[nodes.out]\nop = "out"\ninputs = ["a"]\n')
+    with launch(path, EDITOR_TEST_PORTABLE="1") as editor:
+        assert editor.ask("editor.window.native is None")
+        editor.ask("editor.shell.viewer.zoom_to(1)")
+        shows(editor, headless(path))
+        editor.until(lambda: editor.pixels("thumbnail('a')").std() > 5)

@@ -45,15 +45,14 @@ def card(card: Card, look: Look, sheet: Sheet) -> None:
     rect, scale, tint = card.rect, look.detail, theme.FAINT if card.bypass else color_of(card.family)
     edge = theme.ACCENT if look.selected else theme.ERROR if look.faulty else None
     face = theme.mix(theme.RAISED, theme.ERROR if look.faulty else tint, 0.16 if scale else 0.5)
-    if scale:
-        outer = rect.grown(2)
-        dpg.draw_rectangle(
-            outer.start, outer.end, fill=face, color=edge or theme.CLEAR, rounding=5 * scale, thickness=2 * scale
-        )
-    else:  # Far away there are many cards: square corners need no smoothing, and nothing is painted twice.
-        dpg.draw_rectangle(rect.start, rect.start + Point(WIDTH, HEADER), fill=edge or face, color=theme.CLEAR)
-        if edge:
-            dpg.draw_rectangle(rect.start, rect.end, color=edge, thickness=2)
+    # No pixel is painted twice: on a software renderer, filling is nearly all the cost.
+    heading = rect.start + Point(WIDTH, HEADER + 5 * bool(scale))
+    dpg.draw_rectangle(rect.start, heading, fill=face if scale else edge or face, color=theme.CLEAR, rounding=5 * scale)
+    if scale or rect.bottom > card.picture.bottom:
+        dpg.draw_rectangle((rect.left, card.picture.bottom), rect.end + Point(0, 2), fill=face, color=theme.CLEAR)
+    if edge:
+        outer = rect.grown(1.5)._replace(bottom=rect.bottom + 3)
+        dpg.draw_rectangle(outer.start, outer.end, color=edge, rounding=6 * scale, thickness=max(2 * scale, 2))
     if look.slot:
         shade = (110, 110, 110) if card.bypass else (255, 255, 255)
         dpg.draw_image(

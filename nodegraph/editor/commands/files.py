@@ -11,7 +11,7 @@ from ...graph.graph import Graph
 from ...graph.storage import ChangedOnDisk
 from ..kit.files import FileChooser
 from ..model import autosave, catalog
-from ..model.session import OWN_SUFFIXES, Session
+from ..model.session import Session
 from .registry import command
 
 if TYPE_CHECKING:
@@ -82,8 +82,8 @@ def save(editor: "Editor", then: Then = _nothing) -> None:
 @command("File", "Save as…", "Ctrl+Shift+S")
 def save_as(editor: "Editor", then: Then = _nothing) -> None:
     session = editor.session
-    start = session.path or session.folder / f"{session.stem}.toml"
-    FileChooser(editor.dialogs, "Save as", start, lambda path: _write(editor, path, then), OWN_SUFFIXES, saving=True)
+    start = session.folder / f"{session.stem}.toml"
+    FileChooser(editor.dialogs, "Save as", start, lambda path: _write(editor, path, then), [".toml"], saving=True)
 
 
 def _write(editor: "Editor", path: Path, then: Then, overwrite: bool = False) -> None:

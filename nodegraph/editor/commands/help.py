@@ -51,4 +51,5 @@ def shortcuts(editor: "Editor") -> None:
 
 @command("Help", "Start screen")
 def start_screen(editor: "Editor") -> None:
+    editor.board.select([])
     editor.layout = "start"

@@ -54,6 +54,7 @@ class Window:
         self.seconds = 0.0  # Since the frame before.
         self.frames = 0
         self.calm_frames = 0  # Since the last with any input.
+        self.input_at = 0.0
         self.presses = 0  # Of any mouse button: all that happens between two is one gesture.
         self._owed, self._drawn_at, self._tooltip_at = SETTLING_FRAMES, time.monotonic(), 0.0
         self.native = native.find()
@@ -71,6 +72,9 @@ class Window:
     @property
     def idle_seconds(self) -> float:
         return time.monotonic() - self._drawn_at
+
+    def resize(self, size: Point) -> None:
+        dpg.configure_viewport(0, width=round(size.x), height=round(size.y))
 
     def wake(self, frames: int = SETTLING_FRAMES) -> None:
         self._owed = max(self._owed, frames)
@@ -97,14 +101,11 @@ class Window:
         self.keys, self.notches = [], 0
         self._before, self.pointer = self.pointer, _read_pointer()
         self.presses += self.pointer.pressed is not None
-        if self.pointer != self._before:
-            self._tooltip_at, self.calm_frames = now + TOOLTIP_SECONDS, 0
-            self.wake()
         queue = [(callback, value) for callback, _, value, _ in dpg.get_callback_queue() or () if callback]
         # A modifier or a mouse button that is held down repeats like any key, and is no news.
         queue = [(callback, key) for callback, key in queue if callback != self._key_pressed or key in _KEY_NAMES]
-        if queue:
-            self.calm_frames = 0
+        if queue or self.pointer != self._before:
+            self.calm_frames, self.input_at, self._tooltip_at = 0, now, now + TOOLTIP_SECONDS
             self.wake()
         return [_bound(*job) for job in queue]
 

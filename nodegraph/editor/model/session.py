@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ...exchange import gallery, load
+from ...exchange import load
 from ...graph.files import Asset
 from ...graph.graph import Graph
 
@@ -24,7 +24,7 @@ class Session:
     def path(self) -> Path | None:
         """Where Save writes. An import or a gallery graph has no such place, so that the original is left alone."""
         path = self.graph.path
-        return path if path and path.suffix.lower() in OWN_SUFFIXES and path not in gallery().values() else None
+        return path if path and path.suffix.lower() in OWN_SUFFIXES else None
 
     @property
     def name(self) -> str:

@@ -42,8 +42,8 @@ class StartScreen:
             slot, lit = slots.get(entry), dpg.is_item_hovered(tile)
             if seen.changed(slot, lit):
                 self._draw_tile(entry, tile, slot, lit)
-            if lit and editor.window.pointer.pressed is Button.LEFT and entry.path:
-                files.open_file(editor, entry.path)
+            if lit and editor.window.pointer.pressed is Button.LEFT:
+                files.open_file(editor, entry.name)
 
     def _build_side(self) -> None:
         editor, width = self.editor, px(SIDE - 64)
