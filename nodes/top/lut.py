@@ -1,12 +1,11 @@
 """Colour grading by a .cube table, as Adobe's Cube LUT specification and DaVinci Resolve write them."""
 
-import math
-
 import numpy as np
 
 from nodegraph.api import Asset, Build, Data, FileError, Image, Number, Param, Port, Read, operator
 
 _ROW = 1024  # Entries in one row of the texture, as the shader expects.
+_LARGEST = 65536  # No colour or size is larger, and infinities and NaN fail this too.
 _SIDES = {"LUT_1D_SIZE": 65536, "LUT_3D_SIZE": 256}
 _KEYWORDS = {"DOMAIN_MIN": 3, "DOMAIN_MAX": 3, "LUT_1D_INPUT_RANGE": 2, "LUT_3D_INPUT_RANGE": 2} | dict.fromkeys(
     _SIDES, 1
@@ -18,7 +17,7 @@ def _numbers(words: list[str], count: int, place: str) -> list[float]:
         values = [float(word) for word in words]
     except ValueError:
         values = []
-    if len(values) != count or not all(map(math.isfinite, values)):
+    if len(values) != count or not all(abs(value) <= _LARGEST for value in values):
         raise FileError(f"{place}: expected {count} number(s) such as 0.5, not '{' '.join(words)[:60]}'")
     return values
 
@@ -52,7 +51,7 @@ def read_cube(file: Asset) -> tuple[np.ndarray | float, ...]:
         raise FileError(f"'{file.name}' has {len(entries):,} colours, but {kind} {side:g} needs {count:,}")
     start, end = header.get(kind.replace("SIZE", "INPUT_RANGE"), (0.0, 1.0))
     low, high = header.get("DOMAIN_MIN", [start] * 3), header.get("DOMAIN_MAX", [end] * 3)
-    if any(a >= b for a, b in zip(low, high, strict=True)):
+    if any(b - a < 1e-6 for a, b in zip(low, high, strict=True)):
         raise FileError(f"'{file.name}': its domain must run from a lower value to a higher one")
     rows = np.pad(np.array(entries, np.float32), ((0, -count % _ROW), (0, 0))).reshape(-1, _ROW, 3)
     return rows, side, float(is_cube), *low, *high

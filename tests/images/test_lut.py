@@ -1,4 +1,5 @@
 import itertools
+import random
 
 import numpy as np
 import pytest
@@ -59,7 +60,7 @@ def test_as_people_save_it(graded):
         (SWAP[:-3], "line 9: expected 3"),
         (SWAP.replace("0 1 0", "0,0 1,0 0,0"), "line 4: expected 3 number.s. such as 0.5"),
         (SWAP.replace("0 1 0", "nan 1 0"), "line 4"),
-        ("LUT_3D_SIZE 100000\n", "from 2 to 256"),
+        ("LUT_3D_SIZE 10000\n", "from 2 to 256"),
         (f"DOMAIN_MAX 0 1 1\n{SWAP}", "domain"),
         (f"LUT_IN_VIDEO_RANGE\n{SWAP}", "video range"),
     ],
@@ -67,3 +68,19 @@ def test_as_people_save_it(graded):
 def test_a_damaged_table_is_named(graded, text, cause):
     with pytest.raises(ng.Error, match=f"look.CUBE.*{cause}"):
         graded(text)
+
+
+def test_any_mangled_table_gives_finite_colours_or_an_error(graded):
+    words = f"DOMAIN_MIN 0 0 0\nDOMAIN_MAX 1 1 1\n{SWAP}".replace("\n", " \n ").split(" ")
+    junk = ["", "\n", "-1", "1e39", "1e-60", "2.5", "inf", "x", "#", "\0", "LUT_1D_SIZE", "1" * 400]
+    chance, outcomes = random.Random(0), set()
+    for _ in range(150):
+        mangled = words.copy()
+        mangled[chance.randrange(len(words))] = chance.choice(junk)
+        try:
+            assert np.isfinite(graded(" ".join(mangled))).all(), mangled
+            outcomes.add("read")
+        except ng.Error as error:
+            assert "look.CUBE" in str(error)
+            outcomes.add("refused")
+    assert outcomes == {"read", "refused"}
