@@ -28,7 +28,11 @@ def grid(count: int, columns: int, size: tuple[int, int] = (160, 90), speed: flo
     for index in range(count):
         row, column = divmod(index, columns)
         place = (220 * column, 160 * row)
-        node = graph.add("hsv", node, hue=25, pos=place) if column else graph.add("noise", channels="rgb", speed=speed, pos=place)
+        node = (
+            graph.add("hsv", node, hue=25, pos=place)
+            if column
+            else graph.add("noise", channels="rgb", speed=speed, pos=place)
+        )
     return graph
 
 
@@ -57,7 +61,9 @@ def against_the_stock_editor() -> None:
         editor = window(stack, grid(300, 20))
         command = [sys.executable, ROOT / "benchmarks/peers/stock_node_editor.py"]
         environment = editor.environment | {"DISPLAY": stack.enter_context(xvfb(WINDOW))}
-        stock = stack.enter_context(subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True))
+        stock = stack.enter_context(
+            subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        )
 
         def theirs(zoom: float) -> Seconds:
             assert stock.stdin and stock.stdout
@@ -70,7 +76,11 @@ def against_the_stock_editor() -> None:
                 "nodegraph": lambda: motion(editor, f"sweep(editor, {FRAMES})"),
                 "node_editor": lambda zoom=zoom: theirs(zoom),
             }
-            report(f"Pan and zoom, 300 nodes, {title}", compare(contenders, per=FRAMES, rounds=3), faster={"node_editor": 2})
+            report(
+                f"Pan and zoom, 300 nodes, {title}",
+                compare(contenders, per=FRAMES, rounds=3),
+                faster={"node_editor": 2},
+            )
 
 
 def large_graph() -> None:
@@ -80,8 +90,12 @@ def large_graph() -> None:
         for editor in editors.values():
             look(editor, 1070, -40, 0.5)  # The first five rows.
             assert editor.ask("len(editor.atlas.wanted)") == 50
-        contenders = {name: lambda e=editor: motion(e, f"sweep(editor, {FRAMES}, 0.3)") for name, editor in editors.items()}
-        report("A frame with 50 nodes in view", compare(contenders, per=FRAMES, rounds=3), within={"those 50 alone": 1.5})
+        contenders = {
+            name: lambda e=editor: motion(e, f"sweep(editor, {FRAMES}, 0.3)") for name, editor in editors.items()
+        }
+        report(
+            "A frame with 50 nodes in view", compare(contenders, per=FRAMES, rounds=3), within={"those 50 alone": 1.5}
+        )
 
 
 def slow_engine() -> None:
@@ -91,7 +105,9 @@ def slow_engine() -> None:
         editor = window(stack, graph, playing=True)
         for _ in range(2):
             time.sleep(1.5)
-            editor.ask("editor.graph.set('heavy', 'turns', round(editor.graph['heavy'].value('turns') * editor.engine.status.fps / 5))")
+            editor.ask(
+                "editor.graph.set('heavy', 'turns', round(editor.graph['heavy'].value('turns') * editor.engine.status.fps / 5))"
+            )
         time.sleep(1.5)
         engine_ms, rates = 1000 / editor.ask("editor.engine.status.fps"), ([], [])
         for turn in range(6):
@@ -99,7 +115,17 @@ def slow_engine() -> None:
             editor.key("space")
             editor.until(f"editor.engine.status.playing == {bool(turn % 2)}")
         busy, idle = map(statistics.median, rates)
-        print(f"UI rate with the engine at {engine_ms:.0f} ms a frame: {busy:.0f} fps, {busy / idle:.0%} of {idle:.0f} (target 50%)")
+        print(
+            f"UI rate with the engine at {engine_ms:.0f} ms a frame: {busy:.0f} fps, {busy / idle:.0%} of {idle:.0f} (target 50%)"
+        )
+
+
+def frames_per_cpu_second(editor: Driver) -> float:
+    """Of the engine's process, which other programs on the machine cannot slow."""
+    engine, frames = psutil.Process(editor.ask("editor.engine.process.pid")), "editor.engine.status.shown"
+    first, start = editor.ask(frames), sum(engine.cpu_times()[:2])
+    time.sleep(3)
+    return (editor.ask(frames) - first) / (sum(engine.cpu_times()[:2]) - start)
 
 
 def thumbnails_sliders_and_rest() -> None:
@@ -112,10 +138,12 @@ def thumbnails_sliders_and_rest() -> None:
         rates = ([], [])
         for turn in range(6):
             editor.ask(f"__import__('editor_motion').hide_thumbnails(editor, {turn % 2})")
-            time.sleep(2)
-            rates[turn % 2].append(editor.ask("editor.engine.status.fps"))
+            time.sleep(1.2)
+            rates[turn % 2].append(frames_per_cpu_second(editor))
         shown, hidden = map(statistics.median, rates)
-        print(f"Output with 49 moving thumbnails: {shown:.1f} fps, {shown / hidden:.0%} of {hidden:.1f} (target 80%)")
+        print(
+            f"Output with 49 moving thumbnails: {shown:.1f} frames a CPU second, {shown / hidden:.0%} of {hidden:.1f} (target 80%)"
+        )
 
         editor.key("space")
         editor.click("card('hsv7')")
@@ -124,7 +152,9 @@ def thumbnails_sliders_and_rest() -> None:
         editor.drag((x, y), *((x + 5 * step, y) for step in range(1, 11)))
         time.sleep(1)
         after = editor.ask("editor.engine.status")
-        print(f"Dragging a slider: {after.compiles - before.compiles} compiles, {after.plans - before.plans} plans (target 0, 0)")
+        print(
+            f"Dragging a slider: {after.compiles - before.compiles} compiles, {after.plans - before.plans} plans (target 0, 0)"
+        )
 
         time.sleep(2)
         processes = [own := psutil.Process(editor.process.pid), *own.children(recursive=True)]

@@ -41,7 +41,9 @@ class Driver:
         settings = Path(home, "state/nodegraph/editor.json")
         if not settings.exists():
             settings.parent.mkdir(parents=True)
-            settings.write_text(f'{{"window": {list(size)}, "scale": {scale}, "viewer_height": {330 if size[1] > 800 else 170}}}')
+            settings.write_text(
+                f'{{"window": {list(size)}, "scale": {scale}, "viewer_height": {330 if size[1] > 800 else 170}}}'
+            )
         folders = {f"XDG_{kind.upper()}_HOME": str(Path(home, kind)) for kind in ("state", "config", "data")}
         self.environment = (
             os.environ | folders | {"DISPLAY": display, "XDG_DOCUMENTS_DIR": str(Path(home, "documents"))} | environment

@@ -248,7 +248,9 @@ class Editor:
     def _update(self) -> None:
         self._catch_up()
         panel = self.shell.sidebar.panel
-        self.engine.watch("costs", panel.probe if isinstance(panel, CostsPanel) else Costs() if self.show_costs else None)
+        self.engine.watch(
+            "costs", panel.probe if isinstance(panel, CostsPanel) else Costs() if self.show_costs else None
+        )
         self.shell.update()
         if not self.window.pointer.down and self._title_seen.changed(self.session.name, self.session.unsaved):
             dpg.set_viewport_title(f"{'* ' * self.session.unsaved}{self.session.name} - nodegraph")

@@ -10,7 +10,7 @@ from ..lang.glsl import Listing, library_text
 from .device import Device
 from .textures import Size, Texture
 
-SURROUND = (16 / 255, 17 / 255, 20 / 255)
+SURROUND = (13 / 255, 14 / 255, 17 / 255)
 MOST_TAPS = 3
 
 

@@ -242,7 +242,6 @@ class Player:
                 for companion in self.companions.values():
                     self.attempt(companion.before, self, frame)
                 self.engine.go_to(frame)
-                self.reporter.count_frame()
             else:
                 self._replay_towards(goal)
             self.device.finish()
@@ -283,6 +282,7 @@ class Player:
 
     def texture(self, node: int | None, side: int | None = None) -> tuple["Texture | None", int]:
         """A node's picture now, or the output's, with a version that changes when it does. A fault gives no picture."""
+        self.reporter.count_frame()
         with suppress(Error):
             return self.engine.texture(self.frame, None if node is None else self.path(node), side)
         return None, 0

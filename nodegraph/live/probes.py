@@ -183,7 +183,7 @@ class Thumbnails(Probe):
         return found or NOTHING_NEW
 
 
-_BLANK = np.array([[[16, 17, 20, 255]]], np.uint8)
+_BLANK = np.array([[[13, 14, 17, 255]]], np.uint8)
 
 
 @dataclass(frozen=True)

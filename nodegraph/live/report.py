@@ -13,9 +13,10 @@ class Status:
     frame: int = 0
     playing: bool = True
     rate: float = 1
-    fps: float = 0  # Frames really cooked in a second.
+    fps: float = 0  # Frames really shown in a second.
     compiles: int = 0
     plans: int = 0
+    shown: int = 0  # Frames looked at so far.
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,7 @@ class Reporter:
         self._status: Status | None = None
         self._cooked_at: deque[float] = deque(maxlen=120)
         self._reported_at = self._examined_at = 0.0
-        self._plans = 0
+        self._plans = self._counted = self._shown = 0
         self._may_move: frozenset[str] = frozenset()
         self._versions: dict[int, tuple[int, int, int]] = {}
         self._is_resting: dict[int, bool] = {}
@@ -35,7 +35,10 @@ class Reporter:
             self.probes[key] = probe, memory
 
     def count_frame(self) -> None:
-        self._cooked_at.append(time.monotonic())
+        """Only frames that are looked at count towards the rate: the rest have stepped state and cooked no picture."""
+        if self._counted != self.player.frames:
+            self._counted, self._shown = self.player.frames, self._shown + 1
+            self._cooked_at.append(time.monotonic())
 
     def note_version(self, node: int, version: int) -> None:
         """The plan knows what may change with time. Only looking tells that, say, noise at speed 0 does not."""
@@ -51,6 +54,7 @@ class Reporter:
 
     def report(self) -> Report | None:
         player, now, health = self.player, time.monotonic(), None
+        self.count_frame()
         # Thumbnails go last, so that they are not charged for cooking what the viewer wants anyway.
         probes = sorted(self.probes.items(), key=lambda each: (each[1][0].is_last, each[0]))
         read = {key: player.attempt(probe.read, player, memory) for key, (probe, memory) in probes}
@@ -59,7 +63,11 @@ class Reporter:
             self._examined_at = now
             health = self.health if player.attempt(self._examine) is True else None
         before, status = self._status, self._read_status(now)
-        is_routine = before and replace(before, frame=status.frame, fps=status.fps) == status and status.playing
+        is_routine = (
+            before
+            and replace(before, frame=status.frame, fps=status.fps, shown=status.shown) == status
+            and status.playing
+        )
         is_quiet = status == before or (is_routine and now < self._reported_at + ROUTINE_SECONDS)
         if is_quiet and not (findings or health or player.edits or player.news):
             return None
@@ -73,7 +81,9 @@ class Reporter:
             times.popleft()
         fps = (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 and times[-1] > times[0] else 0
         plans = player.engine.session.plans
-        return Status(player.frame, player.clock.playing, player.clock.rate, fps, player.device.compiles, plans)
+        return Status(
+            player.frame, player.clock.playing, player.clock.rate, fps, player.device.compiles, plans, self._shown
+        )
 
     def _examine(self) -> bool:
         """Says whether the health has changed."""

@@ -203,7 +203,9 @@ def test_nodes_with_no_place_stay_put_and_gain_none_in_the_file():
     out = graph.add("out", blur := graph.add("blur", graph.add("noise")))
     board = Board(graph.root)
     before = board.place_of(out)
-    level = catalog.add(Session(graph), board, catalog.operator_entry("level"), before, wiring.card_of(board, blur).on("out"))
+    level = catalog.add(
+        Session(graph), board, catalog.operator_entry("level"), before, wiring.card_of(board, blur).on("out")
+    )
     assert board.place_of(out) == before != board.place_of(level)
     assert [node.name for node in graph if "pos" in node.table] == ["level1"]
 

@@ -196,7 +196,9 @@ def test_a_faulty_graph_opens_shows_its_faults_and_saves_back_whole(launch, tmp_
         editor.key("space")
         editor.until(lambda: (editor.pixels("thumbnail('fine')") == (0, 0, 255)).all())
         for name in ("strange", "lost", "wrong"):
-            editor.until(lambda name=name: (editor.pixels(f"thumbnail({name!r}).grown(16)") == (255, 104, 110)).all(axis=2).any())
+            editor.until(
+                lambda name=name: (editor.pixels(f"thumbnail({name!r}).grown(16)") == (255, 104, 110)).all(axis=2).any()
+            )
         for name, words in (("strange", "unknown operator"), ("lost", "gone.png"), ("wrong", "=1 +")):
             editor.click(f"card({name!r})")
             assert words.strip("=") in editor.ask("texts()")

@@ -260,7 +260,9 @@ def test_viewer_stills_renders_and_dropped_files(launch, tmp_path):
             editor.key("ctrl+r")
             editor.fill("frames", frames)
             editor.enter(name)
-        editor.until("editor.jobs.current and 'long' in editor.jobs.current.title and bool(editor.jobs.current.progress)")
+        editor.until(
+            "editor.jobs.current and 'long' in editor.jobs.current.title and bool(editor.jobs.current.progress)"
+        )
         editor.click("Cancel")
         assert sorted(file.name for file in tmp_path.glob("f?.png")) == ["f0.png", "f1.png", "f2.png"]
         assert not [*tmp_path.glob("long*"), *tmp_path.glob(".*")]

@@ -65,8 +65,9 @@ class Minimap:
         cells = {self._to_map(card.rect.start).snapped(px(CELL)): card for card in board.cards.values()}
         with widgets.inside(self._cards):
             dpg.draw_rectangle(self._box.start, self._box.end, fill=theme.BAR, color=theme.RAISED, rounding=px(5))
-            for cell, card in cells.items():
-                extent = Point(*(max(side * self._scale, px(CELL) - 1) for side in card.rect.size))
+            for card in cells.values():
+                cell = self._to_map(card.rect.start).snapped()
+                extent = Point(*(max(side * self._scale, px(2)) for side in card.rect.size)).snapped()
                 dpg.draw_rectangle(
                     cell, cell + extent, fill=theme.mix(color_of(card.family), theme.BAR, 0.5), color=theme.CLEAR
                 )

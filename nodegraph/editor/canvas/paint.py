@@ -105,7 +105,9 @@ def wire(wire: Wire, curve: Curve, scale: float, lit: bool) -> None:
     color = theme.ACCENT if lit else theme.mix(color, theme.CANVAS, 0.25)
     thickness = max(2 * scale, 1) + lit
     if wire.kind == "wire":
-        dpg.draw_bezier_cubic(*curve, color=color, thickness=thickness, segments=28 if scale else 6)
+        dpg.draw_bezier_cubic(
+            *curve, color=color, thickness=thickness, segments=1 if curve[0].y == curve[3].y else 28 if scale else 6
+        )
         return
     length = sum(map(math.dist, curve, curve[1:]))
     points = along(curve, min(round(length / 16), 60) * 2 + 1)

@@ -50,7 +50,9 @@ def command(
 def in_menu_order() -> list[Command]:
     """The everyday modules' first, and Quit last."""
     first = [f"{__package__}.{name}" for name in ("files", "editing", "components", "viewing", "playing")]
-    return sorted(COMMANDS, key=lambda each: (each.label == "Quit", [*first, each.run.__module__].index(each.run.__module__)))
+    return sorted(
+        COMMANDS, key=lambda each: (each.label == "Quit", [*first, each.run.__module__].index(each.run.__module__))
+    )
 
 
 def find(label: str) -> Command:

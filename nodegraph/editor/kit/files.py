@@ -32,7 +32,9 @@ class FileChooser:
         with self.dialogs.open(self.title, 620):
             self._crumbs = dpg.add_group(horizontal=True, horizontal_spacing=0)
             self._list = dpg.add_child_window(width=width, height=px(260), always_use_window_padding=True)
-            dpg.bind_item_theme(self._list, theme.style(ChildBg=theme.BAR, ChildRounding=(6,), WindowPadding=(10, 8)))
+            dpg.bind_item_theme(
+                self._list, theme.style(ChildBg=theme.CANVAS, ChildRounding=(6,), WindowPadding=(10, 8))
+            )
             self._entry = widgets.field(self.name, width=width, hint="A name, or a whole path", auto_select_all=True)
             self._note = widgets.label(" ".join(self.suffixes), theme.FAINT, "small", wrap=width)
             self.dialogs.buttons({"Cancel": None, "Save" if self.saving else "Open": self._submit}, stay=True)

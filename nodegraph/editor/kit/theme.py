@@ -10,14 +10,14 @@ from PIL import ImageFont
 Color = tuple[int, ...]
 
 # The greys are quiet and nearly neutral, so that the only strong colours on screen are the artist's.
-CANVAS = (19, 20, 24)
-GRID = (26, 27, 33)
-BAR = (24, 25, 30)
+CANVAS = (22, 23, 28)
+GRID = (29, 30, 37)
+BAR = (31, 32, 39)
 PANEL = (30, 31, 38)
 RAISED = (41, 43, 52)
 HOVER = (54, 57, 69)
 LINE = (62, 65, 78)
-WELL = (16, 17, 20)
+WELL = (13, 14, 17)
 TEXT = (226, 228, 235)
 MUTED = (150, 154, 169)
 FAINT = (104, 108, 123)

@@ -84,7 +84,9 @@ class Binding:
         self._change(lambda _: value, dragging)
 
     def set_part(self, index: int, part: Any, dragging: bool = False) -> None:
-        self._change(lambda node: [part if at == index else _short(old) for at, old in enumerate(self.plain(node))], dragging)
+        self._change(
+            lambda node: [part if at == index else _short(old) for at, old in enumerate(self.plain(node))], dragging
+        )
 
     def parse(self, text: str) -> Any:
         """What typed text means. Words that are no value of this type are taken for an expression."""

@@ -89,7 +89,11 @@ def color(binding: Binding, width: int) -> Refresh:
     with widgets.row():
         show = color_swatch(binding.param.name, lambda rgba: binding.set(to_hex(rgba), dragging=True))
         code = widgets.entry(
-            "", lambda text: binding.set(binding.parse(text)), binding.param.name, width=width - px(theme.ROW + 6), auto_select_all=True
+            "",
+            lambda text: binding.set(binding.parse(text)),
+            binding.param.name,
+            width=width - px(theme.ROW + 6),
+            auto_select_all=True,
         )
 
     def refresh() -> None:

@@ -19,7 +19,9 @@ class CostsPanel(Panel):
             "Milliseconds a frame. Nodes that are fused into one pass share its time; what is not listed is at rest."
         )
         self.probe = Costs()
-        box = dpg.add_checkbox(label="Time each node alone", callback=lambda apart: setattr(self, "probe", Costs(apart)))
+        box = dpg.add_checkbox(
+            label="Time each node alone", callback=lambda apart: setattr(self, "probe", Costs(apart))
+        )
         widgets.tip(box, "Turns fusion off while this tab is open, which is slower.")
         self._list = dpg.add_group()
         self._seen = widgets.Watch()

@@ -75,7 +75,9 @@ class ParametersPanel(Panel):
             dpg.add_spacer()
         takes_file = "file" in last.table or (last.op in registry() and last.operator.reads_file)
         self.rows.add([KeyBinding(editor, [last], FILE)] * (takes_file and len(nodes) == 1))
-        self.rows.add(Binding(editor, nodes, param if last.parent else _as_saved(editor, param)) for param in _shared(nodes))
+        self.rows.add(
+            Binding(editor, nodes, param if last.parent else _as_saved(editor, param)) for param in _shared(nodes)
+        )
         if board.selection:
             self._own_keys()
         elif not last.exposed:
@@ -125,7 +127,9 @@ class ParametersPanel(Panel):
         node, health = self.nodes[-1], self.editor.engine.health
         card = self.editor.board.cards.get(node.id)
         error: Error | str = (card and card.fault) or health.errors.get(node.path, "")
-        if any(str(error).startswith(f"parameter '{row.binding.param.name}'") and row.complaint for row in self.rows.rows):
+        if any(
+            str(error).startswith(f"parameter '{row.binding.param.name}'") and row.complaint for row in self.rows.rows
+        ):
             error = ""  # It is shown in its own row.
         notice = health.notices.get(node.path, "")
         if self._seen.changed(str(error), notice):

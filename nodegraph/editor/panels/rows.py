@@ -73,7 +73,10 @@ class Row:
                         "↺", lambda: binding.set(None), "Reset to default", user_data=f"reset {param.name}"
                     )
                     self._expose = widgets.icon(
-                        "◇", lambda: expose(binding), "Expose: make it a parameter of the whole", user_data=f"expose {param.name}"
+                        "◇",
+                        lambda: expose(binding),
+                        "Expose: make it a parameter of the whole",
+                        user_data=f"expose {param.name}",
                     )
             self._complaint = widgets.label(
                 "", theme.ERROR, "small", wrap=self._width + buttons, indent=px(LABEL_WIDTH)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Sidebar:
     def __init__(self, editor: "Editor") -> None:
         self.editor = editor
-        self.strip, self.page = widgets.pane(theme.BAR, (6, 4)), widgets.pane(scrolls=True)
+        self.strip, self.page = widgets.pane(theme.BAR, (6, 4)), widgets.pane(None, scrolls=True)
         self.title = PANELS[0].title
         self.panel: Panel | None = None
         self._size = (0, 0)
