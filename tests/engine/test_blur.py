@@ -27,7 +27,7 @@ def blurring():
 
 
 @pytest.mark.parametrize("extend", MODES)
-@pytest.mark.parametrize("sigma", [0.6, 2, 5.1, 5.3, 10.67, 30])
+@pytest.mark.parametrize("sigma", [0.6, 1.7, 2, 3.5, 5.1, 5.3, 10.67, 30])
 def test_blur_is_a_gaussian_right_up_to_the_edge(blurring, sigma, extend):
     cooking, picture = blurring
     cooking.graph.configure("blur", extend=extend)
