@@ -9,7 +9,7 @@ import numpy as np
 
 from ...errors import GraphError
 from ...lang.expr import Const, Expr
-from ..stages import Signal
+from ..stages import Image, Signal
 from .code import Buffer
 from .stages import PointStep
 
@@ -125,6 +125,11 @@ class Points(Signal):
                 setattr(arrays, kind, corners[(corners != NONE).all(axis=1)])
         return arrays
 
+    def preview(self, node: "Build") -> Image:
+        from .preview import preview
+
+        return preview(node, self)
+
     @classmethod
     def select(cls, node: "Build", index: Expr, options: Sequence[Any]) -> Signal:
         from .pointwise import alike, no_points
@@ -152,5 +157,9 @@ class Points(Signal):
         return self
 
 
+def empty(node: "Build", type: str, length: int = 0) -> Buffer:
+    return node.call(np.empty, (0,), returns=Buffer(type, length))
+
+
 def no_shapes(node: "Build", kind: str) -> Shapes:
-    return Shapes(node.call(np.empty, (0,), returns=Buffer("uint", SHAPES[kind])), Const(0.0))
+    return Shapes(empty(node, "uint", SHAPES[kind]), Const(0.0))

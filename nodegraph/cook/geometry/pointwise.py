@@ -14,7 +14,7 @@ from ...lang.unit import Unit, read_unit
 from ..stages import Number
 from . import tasks  # noqa: F401  (It adds its rows to the table of tasks.)
 from .code import Buffer, Code, supplied
-from .points import STANDARD, Points, default, no_shapes
+from .points import STANDARD, Points, default, empty, no_shapes
 from .stages import Compute, Kernel, PointStep
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def _within_limit(count: float) -> float:
 
 
 def no_points(node: "Build") -> Points:
-    return Points(Const(0.0), {"P": node.call(np.empty, (0,), returns=Buffer("vec3"))})
+    return Points(Const(0.0), {"P": empty(node, "vec3")})
 
 
 def declared(unit: Unit, points: Points) -> dict[str, tuple[str, str]]:
@@ -65,7 +65,7 @@ def each_point(
 ) -> Points:
     """Run `void point()` for each point, with its attributes as variables.
 
-    `out float Heat;` makes a new attribute, and `in vec3 N;` lets one be missing. Standard attributes need no
+    `out float Heat;` makes a new attribute, and `in vec3 N;` lets one be missing, and stay so. Standard attributes need no
     declaration. `head` holds anything else that the text uses, such as readers of other buffers.
     """
     source = supplied(node, unit, given)
@@ -75,7 +75,9 @@ def each_point(
     used = [name for name in points.attributes if unit.mentions(name)]
     used += [name for name in known if name in own or (unit.mentions(name) and not unit.declarations_of(name))]
     if written is None:
-        written = [name for name in used if unit.assignments(name) or any(out.name == name for out in unit.outputs)]
+        absent = {variable.name for variable in unit.varyings if variable.name not in points}
+        written = [name for name in used if unit.assignments(name) and name not in absent]
+        written += [variable.name for variable in unit.outputs]
     used = list(dict.fromkeys([*used, *written]))
     for name in used:
         if name not in points and name not in own and name not in written:

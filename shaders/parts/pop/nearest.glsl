@@ -1,10 +1,11 @@
 // The K nearest points within the radius, in order, ties by index. The answer does not depend on the order in
 // which candidates come, so it repeats although atomics place them.
-#include "parts/pop/grid.glsl"
-uniform usamplerBuffer sorted;  // Each point's position and index, bucket by bucket.
-uniform usamplerBuffer starts;  // Where each bucket starts in `sorted`.
-uniform usamplerBuffer boxes;   // Bounds of every 8 sorted points, then of every 32, 128 and so on.
-uniform int leaves;             // The room for the first of those levels: a power of two.
+//
+// It reads `sorted`, each point's position and index, bucket by bucket; `starts`, where each bucket starts in that;
+// and `boxes`, the bounds of every 8 sorted points, then of every 32, 128 and so on.
+#include "parts/pop/cells.glsl"
+uniform float radius;
+uniform int leaves;  // The room for the first level of boxes: a power of two.
 uniform bool include_self;
 
 const uint NONE = 0xffffffffu;
@@ -29,9 +30,9 @@ uint squared(vec3 v) {
 
 // The squared distance and the index of a sorted point.
 uvec2 measure(int place) {
-    uvec4 other = texelFetch(sorted, place);
-    uint distance = squared(uintBitsToFloat(other.xyz) - here);
-    return uvec2(other.w == self && !include_self ? NONE : distance, other.w);
+    uvec4 other = sorted(place);
+    uint span = squared(uintBitsToFloat(other.xyz) - here);
+    return uvec2(other.w == self && !include_self ? NONE : span, other.w);
 }
 
 bool beats(uvec2 other, int k) { return other.x < distances[k] || (other.x == distances[k] && other.y < nearest[k]); }
@@ -74,12 +75,13 @@ void try_queue() {
                 better |= uint(queued(first + min(group + k, count - 1)).x <= distances[K - 1]) << (group + k);
             }
         }
-        for (better &= NONE >> (32 - count); better != 0u; better &= better - 1u) keep(queued(first + lowest_bit(better)));
+        better &= NONE >> (32 - count);
+        for (; better != 0u; better &= better - 1u) keep(queued(first + lowest_bit(better)));
     }
     clear_queue();
 }
 
-int start_of(int bucket) { return int(texelFetch(starts, bucket).x); }
+int start_of(int bucket) { return int(starts(bucket)); }
 
 // The first and last buckets of one of the nine rows that could still hold a better neighbour; or (1, 0).
 ivec2 row_buckets(ivec3 at, ivec2 row, int which, out bool wraps) {
@@ -96,7 +98,7 @@ ivec2 row_buckets(ivec3 at, ivec2 row, int which, out bool wraps) {
 
 bool box_may_beat(int level, int place) {
     int box = 2 * leaves - (2 * leaves >> level) + (place >> (3 + 2 * level));
-    uvec4 low = texelFetch(boxes, 2 * box), high = texelFetch(boxes, 2 * box + 1);
+    uvec4 low = boxes(2 * box), high = boxes(2 * box + 1);
     vec3 closest = clamp(here, uintBitsToFloat(low.xyz), uintBitsToFloat(high.xyz));
     return beats(uvec2(squared(closest - here), low.w), K - 1);
 }
@@ -105,9 +107,9 @@ bool box_may_beat(int level, int place) {
 void begin(int place, int beside, int placed) {
     for (int k = 0; k < K; k++) distances[k] = floatBitsToUint(min(radius * radius, 3e38));
     for (int other = max(place - beside, 0); other < min(place + beside, placed); other++) {
-        uint distance = measure(other).x;
-        for (int k = K - 1; k > 0; k--) distances[k] = min(distances[k], max(distance, distances[k - 1]));
-        distances[0] = min(distances[0], distance);
+        uint span = measure(other).x;
+        for (int k = K - 1; k > 0; k--) distances[k] = min(distances[k], max(span, distances[k - 1]));
+        distances[0] = min(distances[0], span);
     }
     for (int k = 0; k < K; k++) distances[k] = distances[K - 1], nearest[k] = NONE;
     clear_queue();
@@ -115,7 +117,7 @@ void begin(int place, int beside, int placed) {
 
 // Fill `nearest` for the point at a place in `sorted`, which becomes `self`, at `here`.
 void search(int place) {
-    uvec4 point = texelFetch(sorted, place);
+    uvec4 point = sorted(place);
     here = uintBitsToFloat(point.xyz);
     self = point.w;
     ivec3 at = steps(here);

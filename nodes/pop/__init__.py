@@ -1,0 +1,1 @@
+"""Points and meshes, with named attributes in GPU buffers."""

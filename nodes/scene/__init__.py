@@ -1,0 +1,1 @@
+"""Cameras, lights, materials and geometry, and the render that draws them."""

@@ -1,0 +1,39 @@
+// Reynolds flocking: each point steers away from, along with and towards its nearest neighbours.
+#include "parts/pop/nearest.glsl"
+#include "parts/pop/space.glsl"
+uniform float separation;   // 0.3 [0, 2] min=0 The push from a neighbour a quarter of the radius away. It goes as the inverse square.
+uniform float alignment;    // 3 [0, 10] min=0 How quickly it matches its neighbours' velocity.
+uniform float cohesion;     // 0.6 [0, 4] min=0 The pull to its neighbours' centre, were that one radius away.
+uniform float cruise;       // 0.4 [0, 2] min=0 The speed that it tries to keep.
+uniform float thrust;       // 2 [0, 10] min=0 How quickly it returns to that speed.
+uniform float max_force;    // 3 [0, 10] min=0 The most that all that steering can add up to.
+uniform vec3 center;        // (0, 0, 0) [-2, 2] group=Containment The middle of where it may roam.
+uniform float bounds;       // 1 [0, 4] min=0 group=Containment How far from there it may roam.
+uniform float containment;  // 2 [0, 10] min=0 group=Containment The pull back, for each unit beyond that.
+uniform float drag;         // 0 [0, 2] min=0 A force against its velocity, and in proportion to it.
+
+void main() {
+    search(PointIndex);
+    int own = int(self);
+    vec3 velocity = PartVel(own), apart = vec3(0.0), heading = vec3(0.0), middle = vec3(0.0);
+    float count = 0.0;
+    for (int k = 0; k < K; k++) {
+        bool found = nearest[k] != NONE;
+        int other = found ? int(nearest[k]) : own;
+        vec3 offset = (P(other) - here) / max(radius, 1e-18);
+        float span = dot(offset, offset);
+        // Two at one place part along a line of their own, each its own way.
+        vec3 tie = (random3(hash(self ^ nearest[k])) - 0.499) * (other < own ? -1.0 : 1.0);
+        vec3 away = -unit(span > 0.0 ? offset : tie) / max(16.0 * span, 1e-3);
+        apart += found ? away : vec3(0.0);
+        heading += PartVel(other) - velocity;
+        middle += offset;
+        count += float(found);
+    }
+    vec3 steer = separation * apart + (alignment * heading + cohesion * middle) / max(count, 1.0);
+    steer += thrust * (cruise * unit(velocity) - velocity);
+    steer *= min(max_force / max(length(steer), 1e-18), 1.0);
+    // After the clamp, so that no crowd can outweigh them.
+    steer -= containment * max(distance(here, center) - bounds, 0.0) * unit(here - center) + drag * velocity;
+    forces[own] = PartForce(own) + (finite(steer) ? steer : vec3(0.0));
+}
