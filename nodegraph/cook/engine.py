@@ -240,7 +240,8 @@ class Engine:
         """
         instance, port, signal = self._at(frame, node)
         views = self.session.views
-        image = signal if isinstance(signal, Image) else views.make(instance, ("preview", port), signal.preview)
+        preview = partial(signal.preview, side=side)
+        image = signal if isinstance(signal, Image) else views.make(instance, ("preview", port, side), preview)
         if image is None:
             return None, 0
         image = views.small(instance, port, image, side) if side else image

@@ -73,8 +73,8 @@ class Signal:
         """What `Engine.render` returns, from the value of each part."""
         return values[""]
 
-    def preview(self, node: "Build") -> "Image | None":
-        """A picture of it, for thumbnails and the viewer."""
+    def preview(self, node: "Build", side: int | None) -> "Image | None":
+        """A picture of it: for the viewer, or for a thumbnail that will be shrunk to `side`."""
         return None
 
     @classmethod
@@ -128,7 +128,7 @@ class Channels(Data, Signal):
 
     family = "chop"
 
-    def preview(self, node: "Build") -> Image:
+    def preview(self, node: "Build", side: int | None) -> Image:
         from .scopes import draw_scope
 
         return draw_scope(node, self)

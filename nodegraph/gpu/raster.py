@@ -52,7 +52,6 @@ class Canvas:
         context.cull_face = "front" if rules.cull == "front" else "back"
         triangles = context.vertex_array(program.gl, [], index_buffer=indices.gl if indices else None)
         triangles.render(moderngl.TRIANGLES, vertices=vertices, instances=instances)
-        triangles.release()
 
 
 @contextmanager
@@ -68,12 +67,10 @@ def canvas(pool: Pool, target: Texture, samples: int, background: Sequence[float
         framebuffer.clear(color=tuple(background))  # type: ignore[arg-type]
         yield Canvas(context, framebuffer)
         if held.color:
-            context.copy_framebuffer(target.framebuffer, resolved := context.framebuffer([held.color]))
-            resolved.release()
+            context.copy_framebuffer(target.framebuffer, context.framebuffer([held.color]))
     finally:
         context.enable_only(moderngl.NOTHING)
         target.framebuffer.use()
-        framebuffer.release()
         held.last_used = pool.frame
         spare.append(held)
 

@@ -122,6 +122,7 @@ FUNCTIONS: dict[str, Function] = {
     # The engine's own, which users cannot name: a channel's newest sample, a number as text, and any tuple.
     ".channel": Function(2, "{0}.sample({1})"),
     ".tuple": Function(0, "({all},)"),
+    ".within": Function(2, "({0}.check({1}) or {1})"),
     ".text": Function(1, "format({0}, '.10g')"),
 }
 

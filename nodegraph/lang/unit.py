@@ -84,7 +84,11 @@ def _parse(listing: Listing) -> Unit:
     functions = {name for item in items if item.kind == "function" for name in item.names}
     if not (kind := next((name for name in ("main", "point") if name in functions), None)):
         raise ShaderError("the code must define void main(), or for points void point()")
-    unused = unreached(items, [item for item in items if not listing.origins[item.line][0]], [kind])
+    # A uniform may take the name of an included function, which is then left out.
+    taken = {name for item in items if "uniform" in item.qualifiers for name in item.names}
+    hidden = {id(i) for i in items if i.kind == "function" and listing.origins[i.line][0] and i.names[0] in taken}
+    seen = [item for item in items if id(item) not in hidden]
+    unused = hidden | unreached(seen, [item for item in seen if not listing.origins[item.line][0]], [kind])
     kept = [item for item in items if id(item) not in unused]
     variables = [item for item in kept if item.kind == "variable"]
     uniform_items = [item for item in variables if "uniform" in item.qualifiers]

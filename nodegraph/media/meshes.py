@@ -172,7 +172,9 @@ def _checked(arrays: Arrays) -> Mesh:
     shapes = {kind: arrays.pop(kind) for kind in _SHAPES if kind in arrays}
     if "P" not in arrays:
         raise FileError(f"it has no array 'P' of positions; it has {', '.join(arrays) or 'none'}")
-    named = {re.sub(r"^(?=\d|gl_)", "a", re.sub(r"[\W_]+", "_", name, flags=re.A)): rows for name, rows in arrays.items()}
+    named = {
+        re.sub(r"^(?=\d|gl_)", "a", re.sub(r"[\W_]+", "_", name, flags=re.A)): rows for name, rows in arrays.items()
+    }
     attributes = {name: _typed(name, rows) for name, rows in named.items()}
     limits.POINTS.check(count := len(attributes["P"]))
     for name, rows in attributes.items():

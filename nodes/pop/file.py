@@ -45,7 +45,9 @@ def file(node: Build) -> Points:
         for name, rows in mesh.attributes.items()
     }
     shapes = {
-        kind: geometry.Shapes(node.call(_shapes, asset, kind, returns=Buffer("uint", rows.shape[1])), Const(float(len(rows))))
+        kind: geometry.Shapes(
+            node.call(_shapes, asset, kind, returns=Buffer("uint", rows.shape[1])), Const(float(len(rows)))
+        )
         for kind, rows in mesh.shapes.items()
     }
     return Points(Const(float(len(mesh.attributes["P"]))), attributes, shapes)

@@ -48,7 +48,8 @@ def glsl(node: Build) -> Points:
     if unit.kind == "point":
         return geometry.each_point(node, points, unit, head=head if head.parts else None)
 
-    types = {name: type for name, (type, _) in (geometry.STANDARD | (own := geometry.declared(unit, points))).items()}
+    own = geometry.declared(unit, points)
+    types = {name: type for name, (type, _) in (geometry.STANDARD | own).items()}
     types |= {name: buffer.element.type for name, buffer in points.attributes.items()}
     indexed = {name: _indices(unit, name) for name in types if not unit.declarations_of(name)}
     written = [name for name in types if indexed.get(name) or name in own]
@@ -58,7 +59,9 @@ def glsl(node: Build) -> Points:
     if all(_is_own_index(unit, index) for name in written for index in indexed.get(name, ())):
         # Then an output can be a plain variable, which is quicker, and lets the next operator fuse.
         text = re.sub(rf"(?<![\w.])({'|'.join(written) or '(?!)'})[ \t]*\[[^\]\n]*\]", r"\1", unit.body.text)
-        return geometry.each_point(node, points, unit, head=head, body=Listing(text, unit.body.origins), written=written)
+        return geometry.each_point(
+            node, points, unit, head=head, body=Listing(text, unit.body.origins), written=written
+        )
 
     # It writes to other points, so every output must hold its input before any thread starts.
     routine = geometry.Routine(node)
@@ -93,14 +96,18 @@ def _is_own_index(unit: geometry.Unit, index: str) -> bool:
 def _random_access(unit: geometry.Unit, clouds: list[Points]) -> geometry.Code:
     """Define the `TDIn_` functions that a shader calls, and their kin. A read past the end gives 0."""
     code = geometry.Code()
-    names = sorted({m[1] for word in unit.words - unit.own if (m := re.fullmatch(r"(?:TDIn_|cTDArraySize_)(\w+)", word))})
+    names = sorted(
+        {m[1] for word in unit.words - unit.own if (m := re.fullmatch(r"(?:TDIn_|cTDArraySize_)(\w+)", word))}
+    )
     if names or "TDInputNumPoints" in unit.words:
         code.uniform("uint", "ng_counts", [points.count for points in clouds], len(clouds))
         code.add(f"uint TDInputNumPoints(uint source) {{ return source < {len(clouds)}u ? ng_counts[source] : 0u; }}")
         code.add("uint TDInputNumPoints() { return ng_counts[0]; }")
     for name in names:
         calls = [unit.texts[i + 2] for i, text in enumerate(unit.texts) if text == f"TDIn_{name}"]
-        named = {0 if first == ")" else int(first.rstrip("uU")) for first in calls if re.fullmatch(r"\)|\d+[uU]?", first)}
+        named = {
+            0 if first == ")" else int(first.rstrip("uU")) for first in calls if re.fullmatch(r"\)|\d+[uU]?", first)
+        }
         for source in sorted(named):
             if source >= len(clouds):
                 raise GraphError(f"TDIn_{name} reads input {source}, which is not wired")

@@ -12,7 +12,9 @@ _WIDENED = {1: "vec4(vec3({}), 1.0)", 2: "vec4({}, 0.0, 1.0)", 3: "vec4({}, 1.0)
     "pop.from_image",
     "parts/pop/from_image.glsl",
     inputs=(),
-    params=[Param("rows", "int", 128, "Points from bottom to top. Columns follow from its shape.", min=2, range=(2, 512))],
+    params=[
+        Param("rows", "int", 128, "Points from bottom to top. Columns follow from its shape.", min=2, range=(2, 512))
+    ],
 )
 def from_image(node: Build) -> Points:
     """A sheet of points, one unit high, coloured by a picture and raised by its brightness."""

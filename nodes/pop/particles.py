@@ -1,7 +1,6 @@
 """Points that live from frame to frame: particles, the forces on them, and their trails."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from nodegraph.api import Buffer, Build, Const, Expr, GraphError, Param, Points, Port, Slot, fn, geometry, limits
@@ -42,7 +41,9 @@ def _counter(node: Build, name: str, next: Callable[[Expr], Any]) -> Expr:
 def particle(node: Build) -> Points:
     """Particles that are born at its input's points, move under PartForce, and die. Each step adds force / mass to
     the velocity, moves by the new velocity, and clears the force."""
-    source = node.input() or geometry.each_point(node, Points(Const(1.0)), geometry.read_unit("out vec3 P; void point() {}"))
+    source = node.input() or geometry.each_point(
+        node, Points(Const(1.0)), geometry.read_unit("out vec3 P; void point() {}")
+    )
     count, dt = geometry.counted(node, node.param("max_particles")), node.formula(node.dt * node.param("speed"))
     extra = node.param("initial") * (1 - _counter(node, "started", lambda _: 1))
     asked = node.formula(node.param("rate") * fn.abs(dt) + extra + node.param("burst") * node.param("burst_size"))
@@ -67,7 +68,9 @@ def particle(node: Build) -> Points:
     lines = []
     for name in types:
         head.reader(f"old_{name}", old[name])
-        lines.append(f"if (is_born) {name} = source_{name}(source); else if (!is_vacant) {name} = old_{name}(PointIndex);")
+        lines.append(
+            f"if (is_born) {name} = source_{name}(source); else if (!is_vacant) {name} = old_{name}(PointIndex);"
+        )
     unit = around(
         "parts/pop/particle.glsl",
         *(f"out {type} {name};" for name, type in types.items()),

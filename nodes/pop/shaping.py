@@ -96,6 +96,8 @@ def _joined_shapes(node: Build, kind: str, clouds: list[Points], offsets: list[E
     joined = routine.buffer("uint", starts[-1], geometry.SHAPES[kind])
     unit = around("parts/pop/join_shapes.glsl", f"const int CORNERS = {geometry.SHAPES[kind]};")
     for (shapes, offset), first in zip(parts, starts, strict=False):
-        routine.run(unit, shapes.count, {"corners": shapes.corners}, {"joined": joined}, {"first": first, "offset": offset})
+        routine.run(
+            unit, shapes.count, {"corners": shapes.corners}, {"joined": joined}, {"first": first, "offset": offset}
+        )
     routine.finish(joined)
     return geometry.Shapes(joined, starts[-1])

@@ -1,6 +1,5 @@
 """Where points come from: sheets, solids, lines and random clouds."""
 
-from dataclasses import replace
 from typing import Any
 
 from nodegraph.api import Build, Expr, GraphError, Param, Points, Port, fn, geometry
@@ -102,6 +101,8 @@ def _scattered_over(node: Build, surface: Points, count: Expr) -> Points:
             mixed = f"{at}(corners.x)" if element.type[0] in "iu" else mixed
             declarations.append(f"out {element} {name};")
             lines.append(f"{name} = {mixed};" + (" N *= inversesqrt(max(dot(N, N), 1e-30));" if name == "N" else ""))
-    unit = around("parts/pop/scatter_faces.glsl", *declarations, "void blend(ivec3 corners, vec3 shares) {", *lines, "}")
+    unit = around(
+        "parts/pop/scatter_faces.glsl", *declarations, "void blend(ivec3 corners, vec3 shares) {", *lines, "}"
+    )
     points = Points(node.formula(count * (faces.count > 0)))
     return geometry.each_point(node, points, unit, {"face_count": faces.count}, head=head)

@@ -26,18 +26,47 @@ def _parent(node: Build) -> geometry.Matrix:
     inputs=[_PARENT],
     outputs=[Port("out", "scene.camera")],
     params=[
-        Param("mode", "menu", help="Circle the target; look at it from a position; or stand and turn freely.", options=("orbit", "look_at", "free")),
+        Param(
+            "mode",
+            "menu",
+            help="Circle the target; look at it from a position; or stand and turn freely.",
+            options=("orbit", "look_at", "free"),
+        ),
         _vector("target", (0, 0, 0), "What it circles or looks at."),
         _angle("azimuth", 25, "Around the target: 0 is on +z, and 90 on +x.", "Orbit"),
         _angle("elevation", 18, "Above the target's horizon.", "Orbit"),
         Param("distance", "float", 2.6, "From the target.", range=(0.1, 20), group="Orbit"),
         _vector("position", (0, 0, 5), "Where it stands, unless it orbits."),
-        _vector("rotate", (0, 0, 0), "If free, its turn about x, then y, then z, from looking along -z.", unit="degrees"),
+        _vector(
+            "rotate", (0, 0, 0), "If free, its turn about x, then y, then z, from looking along -z.", unit="degrees"
+        ),
         _angle("roll", 0, "Its turn about its line of sight, unless it is free."),
-        Param("projection", "menu", help="Whether far things look smaller.", options=("perspective", "orthographic"), group="Lens"),
-        Param("fov", "float", 40, "How much a perspective camera sees.", min=0.01, max=179, range=(5, 120), unit="degrees", group="Lens"),
+        Param(
+            "projection",
+            "menu",
+            help="Whether far things look smaller.",
+            options=("perspective", "orthographic"),
+            group="Lens",
+        ),
+        Param(
+            "fov",
+            "float",
+            40,
+            "How much a perspective camera sees.",
+            min=0.01,
+            max=179,
+            range=(5, 120),
+            unit="degrees",
+            group="Lens",
+        ),
         Param("span", "float", 2, "How much an orthographic camera sees.", min=1e-9, range=(0.1, 20), group="Lens"),
-        Param("fit", "menu", help="Which side of the frame fov and span measure.", options=("height", "width"), group="Lens"),
+        Param(
+            "fit",
+            "menu",
+            help="Which side of the frame fov and span measure.",
+            options=("height", "width"),
+            group="Lens",
+        ),
         Param("near", "float", 0.05, "Nothing nearer is drawn.", range=(0.01, 5), group="Lens"),
         Param("far", "float", 1000, "Nothing further is drawn.", range=(1, 1000), group="Lens"),
     ],
@@ -65,11 +94,39 @@ def camera(node: Build) -> geometry.Cameras:
         _angle("azimuth", -30, "Where a sun stands: 0 is on +z, and 90 on +x."),
         _angle("elevation", 45, "How high a sun stands."),
         _vector("position", (0, 0, 0), "Where a point light is, or the middle of a sun's shadows."),
-        Param("reach", "float", 0, "How far from a point light it has fallen to half. 0 is never.", min=0, range=(0, 10)),
+        Param(
+            "reach", "float", 0, "How far from a point light it has fallen to half. 0 is never.", min=0, range=(0, 10)
+        ),
         Param("shadows", "bool", False, "Let solid things block it.", group="Shadows"),
-        Param("shadow_span", "float", 4, "How wide a region a sun's shadows cover.", min=1e-6, range=(1, 40), group="Shadows"),
-        Param("shadow_size", "int", 1024, "The detail in its shadows.", min=16, max=8192, range=(128, 4096), unit="pixels", group="Shadows"),
-        Param("softness", "float", 1, "How far their edges are blurred, in those pixels.", min=0, range=(0, 4), group="Shadows"),
+        Param(
+            "shadow_span",
+            "float",
+            4,
+            "How wide a region a sun's shadows cover.",
+            min=1e-6,
+            range=(1, 40),
+            group="Shadows",
+        ),
+        Param(
+            "shadow_size",
+            "int",
+            1024,
+            "The detail in its shadows.",
+            min=16,
+            max=8192,
+            range=(128, 4096),
+            unit="pixels",
+            group="Shadows",
+        ),
+        Param(
+            "softness",
+            "float",
+            1,
+            "How far their edges are blurred, in those pixels.",
+            min=0,
+            range=(0, 4),
+            group="Shadows",
+        ),
     ],
 )
 def light(node: Build) -> geometry.Lights:
@@ -109,7 +166,9 @@ def environment(node: Build) -> geometry.Environments:
     "scene.geometry",
     inputs=[
         Port("points", "pop", "The mesh, lines or points to draw."),
-        Port("materials", "scene.material", "Its material, or one for each value of its Material attribute.", many=True),
+        Port(
+            "materials", "scene.material", "Its material, or one for each value of its Material attribute.", many=True
+        ),
         Port("instances", "pop", "A copy is drawn at each of these, with its Color, PointScale, Scale and Rotate."),
         _PARENT,
     ],
@@ -118,8 +177,15 @@ def environment(node: Build) -> geometry.Environments:
         _vector("translate", (0, 0, 0), "How far to move it."),
         _vector("rotate", (0, 0, 0), "About x, then y, then z.", unit="degrees"),
         _vector("scale", (1, 1, 1), "How much to stretch it along each axis."),
-        Param("align", "text", "", "An attribute of the instances, such as N or PartVel, for each copy's +y to follow."),
-        Param("draw", "menu", help="Its faces and edges if it has any, its points, or its faces' outlines.", options=("auto", "points", "wire")),
+        Param(
+            "align", "text", "", "An attribute of the instances, such as N or PartVel, for each copy's +y to follow."
+        ),
+        Param(
+            "draw",
+            "menu",
+            help="Its faces and edges if it has any, its points, or its faces' outlines.",
+            options=("auto", "points", "wire"),
+        ),
         Param("cull", "menu", help="Which side of its faces to leave out.", options=("none", "back", "front")),
         Param("visible", "bool", True, "Draw it. Hidden, its points do not cook."),
     ],
@@ -129,6 +195,8 @@ def geometry_(node: Build) -> geometry.Geometry:
     place = geometry.matrix(node, geometry.placed, _parent(node), *map(node.param, ("translate", "rotate", "scale")))
     points, copies, align = node.input() or geometry.no_points(node), node.input("instances"), node.constant("align")
     if copies and align:
-        copies[align]  # noqa: B018  So that a missing attribute is this node's fault, and not the render's.
-    shape = geometry.Shape(points, node.inputs("materials"), place, copies, align, *map(node.constant, ("draw", "cull")))
+        copies[align]
+    shape = geometry.Shape(
+        points, node.inputs("materials"), place, copies, align, *map(node.constant, ("draw", "cull"))
+    )
     return geometry.Geometry.of(replace(shape, is_visible=node.param("visible")))

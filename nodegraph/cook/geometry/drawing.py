@@ -213,7 +213,9 @@ class Scene:
                 for chosen, material in materials.items if materials else [(_ONE, None)]:
                     for kind, count, used in self._primitives(shape, material):
                         if used.rules.writes_depth or not solid_only:
-                            yield self._batch(view, result, shape, slot, used, kind, count * when * chosen * shape.is_visible)
+                            yield self._batch(
+                                view, result, shape, slot, used, kind, count * when * chosen * shape.is_visible
+                            )
 
     def _primitives(self, shape: Shape, material: Material | None) -> Iterator[tuple[str, Expr, Material]]:
         """What to draw, how many, and with what. Points are drawn while there is nothing else."""

@@ -125,10 +125,10 @@ class Points(Signal):
                 setattr(arrays, kind, corners[(corners != NONE).all(axis=1)])
         return arrays
 
-    def preview(self, node: "Build") -> Image:
+    def preview(self, node: "Build", side: int | None) -> Image:
         from .preview import preview
 
-        return preview(node, self)
+        return preview(node, self, side)
 
     @classmethod
     def select(cls, node: "Build", index: Expr, options: Sequence[Any]) -> Signal:

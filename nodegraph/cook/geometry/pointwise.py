@@ -8,10 +8,9 @@ import numpy as np
 
 from ... import limits
 from ...errors import GraphError, ShaderError
-from ...lang.expr import Const, Expr, as_expr, fn
+from ...lang.expr import Const, Expr, apply, as_expr, fn
 from ...lang.glsl import Listing
 from ...lang.unit import Unit, read_unit
-from ..stages import Number
 from . import tasks  # noqa: F401  (It adds its rows to the table of tasks.)
 from .code import Buffer, Code, supplied
 from .points import STANDARD, Points, default, empty, no_shapes
@@ -27,12 +26,7 @@ _FAN = 32  # How many numbers one thread of a prefix sum adds.
 
 def counted(node: "Build", count: Any) -> Expr:
     """A number of points, refused if it is past the limit."""
-    return node.call(_within_limit, as_expr(count), returns=Number())
-
-
-def _within_limit(count: float) -> float:
-    limits.POINTS.check(count)
-    return float(max(int(count), 0))
+    return node.formula(apply(".within", limits.POINTS, fn.max(fn.floor(count), 0)))
 
 
 def no_points(node: "Build") -> Points:
@@ -78,6 +72,7 @@ def each_point(
         absent = {variable.name for variable in unit.varyings if variable.name not in points}
         written = [name for name in used if unit.assignments(name) and name not in absent]
         written += [variable.name for variable in unit.outputs]
+    written = written or ["P"]  # Code that writes nothing may hold a mistake, which only compiling it will show.
     used = list(dict.fromkeys([*used, *written]))
     for name in used:
         if name not in points and name not in own and name not in written:

@@ -6,12 +6,23 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...lang.expr import Expr, as_expr, fn
-from ...lang.unit import read_unit
 from ..stages import Image, Number, Signal
 from .drawing import Scene
 from .points import Points, Shapes
 from .pointwise import Routine, each_point
-from .scene import IDENTITY, Camera, Environment, Environments, Geometry, Materials, Shape, Vector, matrix, orbiting, square
+from .scene import (
+    IDENTITY,
+    Camera,
+    Environment,
+    Environments,
+    Geometry,
+    Materials,
+    Shape,
+    Vector,
+    matrix,
+    orbiting,
+    square,
+)
 
 if TYPE_CHECKING:
     from ..build import Build
@@ -42,12 +53,12 @@ def _framed(extents: list[tuple[float, np.ndarray, Vector]]) -> list[float]:
     centre = centres.mean(axis=0)
     radii = [extent[3] * np.abs(np.linalg.norm(place[:3, :3], axis=0)).max() for extent, place in shown]
     radius = max(np.max(radii + np.linalg.norm(centres - centre, axis=1)), 1e-9)
-    scale = float(np.clip(1, radius / 0.75, radius / 0.15))
-    target = centre * max(1 - 0.5 * scale / max(float(np.linalg.norm(centre)), 1e-30), 0)
+    scale = float(np.clip(1, radius / 0.55, radius / 0.15))
+    target = centre * max(1 - 0.3 * scale / max(float(np.linalg.norm(centre)), 1e-30), 0)
     return [*target.tolist(), 2.6 * scale]
 
 
-def preview(node: "Build", signal: Signal) -> Image:
+def preview(node: "Build", signal: Signal, side: int | None) -> Image:
     environment = Environment()
     if isinstance(signal, Environments):
         environment = signal.chosen(node, environment)
@@ -57,10 +68,10 @@ def preview(node: "Build", signal: Signal) -> Image:
         shapes = [(as_expr(1), Shape(signal))]
     else:
         shapes = [(as_expr(1), Shape(_ball(node), [signal] if isinstance(signal, Materials) else []))]
-    camera = framing(node, shapes, [node.feed(name) for name in ORBIT] if node.view_side is None else (0, 0, 0))
+    camera = framing(node, shapes, [node.feed(name) for name in ORBIT] if side is None else (0, 0, 0))
     width, height = node.scope.root.size
-    scale = 1 if node.view_side is None else node.view_side / fn.max(width, height)
-    size = [node.formula(side * scale) for side in (width, height)]
+    scale = 1 if side is None else side / fn.max(width, height)
+    size = [node.formula(length * scale) for length in (width, height)]
     return Scene(node, shapes, camera, size, environment=environment).color((0.07, 0.07, 0.08, 1))
 
 

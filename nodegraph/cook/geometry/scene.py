@@ -182,10 +182,10 @@ class Lights(Alternatives):
 
 
 class _Previewed(Alternatives):
-    def preview(self, node: "Build") -> Image:
+    def preview(self, node: "Build", side: int | None) -> Image:
         from .preview import preview
 
-        return preview(node, self)
+        return preview(node, self, side)
 
 
 class Environments(_Previewed):

@@ -10,6 +10,7 @@ uniform bool include_self;
 
 const uint NONE = 0xffffffffu;
 const int RUNS = 9;
+const int GREAT = 2048;
 const int FEW = 400;  // Up to this many candidates, trying them all is quicker than pruning.
 
 vec3 here;
@@ -96,11 +97,30 @@ ivec2 row_buckets(ivec3 at, ivec2 row, int which, out bool wraps) {
     return room < 0.0 ? ivec2(1, 0) : ends;
 }
 
-bool box_may_beat(int level, int place) {
+// The squared distances to the nearest and the farthest corner of the box about a place, and its lowest index.
+uvec3 measure_box(int level, int place) {
     int box = 2 * leaves - (2 * leaves >> level) + (place >> (3 + 2 * level));
-    uvec4 low = boxes(2 * box), high = boxes(2 * box + 1);
-    vec3 closest = clamp(here, uintBitsToFloat(low.xyz), uintBitsToFloat(high.xyz));
-    return beats(uvec2(squared(closest - here), low.w), K - 1);
+    uvec4 first = boxes(2 * box);
+    vec3 low = uintBitsToFloat(first.xyz) - here, high = uintBitsToFloat(boxes(2 * box + 1).xyz) - here;
+    return uvec3(squared(max(max(low, -high), 0.0)), squared(max(-low, high)), first.w);
+}
+
+// A bound on the neighbours' distance, from a quick descent to a near box that holds enough of them. Without it, a
+// point outside a great crowd could meet ever nearer points all the way through.
+uint scout(int first, int end, int level, int placed) {
+    uint bound = NONE;
+    for (; first < end && level >= 0 && 8 << 2 * level > K; level--) {
+        int size = 8 << 2 * level, best = end;
+        uint least = NONE;
+        for (int place = first & -size; place < end && place + size <= placed; place += size) {
+            uint farthest = measure_box(level, place).y;
+            best = farthest < least ? place : best;
+            least = min(least, farthest);
+        }
+        bound = min(bound, least);
+        if (best < end) first = best, end = best + size;
+    }
+    return bound;
 }
 
 // Start with no neighbours. In a crowd, the points beside this one in Z order bound how far off they can be.
@@ -135,9 +155,11 @@ void search(int place) {
     if (crowded || place >= placed) clear_queue();
 
     // A crowd's rows are walked through the boxes instead. A row that runs off the table's end takes two turns.
+    uint bound = NONE;
     int turn = crowded ? 0 : 18, end = place, level = 0, top = 0;
     do {
         try_queue();
+        bool is_new = false;
         while (place >= end && turn < 18) {
             ivec2 ends = row_buckets(at, row, turn >> 1, wraps);
             bool second = (turn & 1) == 1;
@@ -146,9 +168,12 @@ void search(int place) {
             place = start_of(ends.x), end = start_of(ends.y + 1);
             turn += wraps || second ? 1 : 2;
             level = top = max(highest_bit(uint(end - place)) - 3, 0) >> 1;
+            is_new = true;
         }
+        bound = min(bound, scout(place, is_new && end - place > GREAT ? end : place, top, placed));
         for (int runs = 0; runs < 8 && place < end;) {
-            bool near = box_may_beat(level, place), descend = near && level > 0;
+            uvec3 box = measure_box(level, place);
+            bool near = box.x <= bound && beats(box.xz, K - 1), descend = near && level > 0;
             int next = (place | ((8 << 2 * level) - 1)) + 1;
             if (near && level == 0) queue(place, min(next, end)), runs++;
             place = descend ? place : next;

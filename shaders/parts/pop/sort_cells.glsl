@@ -9,8 +9,7 @@ bool precedes(uvec4 a, uvec4 b) {
     // The worth of the highest bit in which each coordinate differs.
     vec3 worth = uintBitsToFloat(exponent | differ) - uintBitsToFloat(exponent);
     worth = mix(worth, uintBitsToFloat(exponent), greaterThan(differ, uvec3(0x7fffffu)));
-    uvec3 level = floatBitsToUint(worth) >> 23 | differ & 0x80000000u;
-    level = (level << 1 | level >> 1 & 0x40000000u) + min(differ, 1u);
+    uvec3 level = max((floatBitsToUint(worth) >> 23 & 255u) + min(differ, 1u), differ & 0x80000000u);
     // Signs are flipped about so that the bits sort as the numbers do, -0 before 0.
     ivec3 p = ivec3(a.xyz), q = ivec3(b.xyz);
     bvec3 less = lessThan(p ^ (p >> 31 & 0x7fffffff), q ^ (q >> 31 & 0x7fffffff));
@@ -20,7 +19,10 @@ bool precedes(uvec4 a, uvec4 b) {
 void main() {
     uvec4 point = before(PointIndex);
     int bucket = bucket_of(uintBitsToFloat(point.xyz)), start = int(starts(bucket)), end = int(starts(bucket + 1));
-    if (PointIndex >= int(starts(buckets)) || end - start <= settled) return;
+    if (PointIndex >= int(starts(buckets)) || end - start <= settled) {
+        if (run == 1) after[PointIndex] = point;  // So that later rounds find it in both buffers.
+        return;
+    }
     int own = PointIndex - start, place = start + (own & ~(3 * run));
     for (int other = 1; other < 4; other++) {
         int first = min(start + ((own & -run) ^ (other * run)), end), low = first, high = min(first + run, end);

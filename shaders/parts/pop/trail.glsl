@@ -22,6 +22,6 @@ void point() {
     Tex = vec3(along, style == 0 ? 0.5 : float(PointIndex & 1), 0.0);
     if (style == 0) return;
     vec3 way = unit(places(place - int(age > 0)) - places(place + int(age < samples - 1))), side = unit(cross(way, facing));
-    P += side * (Tex.y - 0.5) * width * PointScale;
+    P += side * (0.5 - Tex.y) * width * PointScale;
     N = cross(side, way);
 }
