@@ -12,33 +12,11 @@ import moderngl
 import numpy as np
 
 from ..errors import LimitError
+from .terms import Element
 from .textures import Pool
 
 _TEXTURE0, _TEXTURE_BUFFER = 0x84C0, 0x8C2A
 _TEXEL_FORMATS = {1: 0x8236, 2: 0x823C, 4: 0x8D70}  # R32UI, RG32UI and RGBA32UI.
-
-
-@dataclass(frozen=True)
-class Element:
-    """What a buffer holds for each point: a GLSL scalar or vector type, or an array of `length` of them."""
-
-    type: str
-    length: int = 0
-
-    @property
-    def width(self) -> int:
-        return int(self.type[-1]) if self.type[-1].isdigit() else 1
-
-    @property
-    def stride(self) -> int:
-        return 4 if self.width == 3 else self.width
-
-    @property
-    def dtype(self) -> Any:
-        return {"i": np.int32, "u": np.uint32}.get(self.type[0], np.float32)
-
-    def __str__(self) -> str:
-        return f"{self.type}[{self.length}]" if self.length else self.type
 
 
 @dataclass(slots=True, eq=False)

@@ -3,7 +3,7 @@
 import ctypes
 import threading
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 import moderngl
@@ -14,6 +14,7 @@ from ..lang.glsl import Listing
 from .buffers import Buffers
 from .context import create_context
 from .programs import Program
+from .raster import canvas
 from .textures import Pool, Size, Texture
 
 _WRAP_S, _WRAP_T = 0x2802, 0x2803
@@ -42,6 +43,7 @@ class Device:
         self._sampler = cache(self._make_sampler)
         with self:
             self.pool = Pool(self.context)
+            self.canvas = partial(canvas, self.pool)
             self.info = self.context.info
             self._finish = self.function("glFinish")
 

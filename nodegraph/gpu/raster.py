@@ -8,21 +8,11 @@ import moderngl
 
 from .buffers import GpuBuffer
 from .programs import Program
+from .terms import Rules
 from .textures import Pool, Texture, bytes_of, layout
 
 _OVER = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
 _BLENDS = {"over": _OVER, "add": (moderngl.ONE, moderngl.ONE, *_OVER)}  # Light adds up, but coverage stops at 1.
-
-
-@dataclass(frozen=True)
-class Rules:
-    """How one batch of triangles meets what is already drawn."""
-
-    blend: str = ""  # over, add, or nothing to replace it.
-    tests_depth: bool = False
-    writes_depth: bool = False
-    cull: str = "none"  # Or back, or front.
-    area: tuple[float, float, float, float] = (0, 0, 1, 1)  # Left, bottom, width and height, as shares of the target.
 
 
 @dataclass(slots=True, eq=False)

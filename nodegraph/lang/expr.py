@@ -119,7 +119,8 @@ FUNCTIONS: dict[str, Function] = {
     ),
     "hash": Function(2, "hash({0}, {1})", "ng_hash({0}, {1})", "ng_hash({0}, {1})"),
     "noise": Function(2, "noise({0}, {1})", "ng_noise({0}, {1})", "ng_noise({0}, {1})"),
-    # The engine's own, which users cannot name: a channel's newest sample, a number as text, and any tuple.
+    # The engine's own, which users cannot name: a channel's newest sample, any tuple, a number within a limit,
+    # and a number as text.
     ".channel": Function(2, "{0}.sample({1})"),
     ".tuple": Function(0, "({all},)"),
     ".within": Function(2, "({0}.check({1}) or {1})"),

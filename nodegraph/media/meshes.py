@@ -82,7 +82,7 @@ def _from_trimesh(asset: Asset, others: dict[str, Asset]) -> Arrays:
     data = asset.read()
     if asset.suffix == ".obj":  # Only its numbers matter, and they are ASCII.
         data = re.sub(rb"\r\n?", b"\n", data.removeprefix(b"\xef\xbb\xbf")).decode("ascii", "replace").encode()
-    options = {"process": False, "skip_materials": asset.suffix in (".obj", ".ply"), "resolver": _Beside(others)}
+    options: Any = {"process": False, "skip_materials": asset.suffix in (".obj", ".ply"), "resolver": _Beside(others)}
     scene = trimesh.load_scene(io.BytesIO(data.removeprefix(b"\xef\xbb\xbf")), asset.suffix[1:], **options)
     placed = [scene.graph[name] for name in scene.graph.nodes_geometry]
     order = {name: place for place, name in enumerate(scene.geometry)}
@@ -105,13 +105,13 @@ def _from_trimesh(asset: Asset, others: dict[str, Asset]) -> Arrays:
 def _part(shape: Any, matrix: np.ndarray, material: int) -> Arrays:
     turn, count = matrix[:3, :3], len(shape.vertices)
     part = {"P": shape.vertices @ turn.T + matrix[:3, 3], "Material": np.full(count, material)}
-    if len(faces := getattr(shape, "faces", ())):
+    if len(faces := np.asarray(getattr(shape, "faces", ()))):
         if faces.min() < 0 or faces.max() >= count:
             raise FileError("a face names a point that does not exist: it may be damaged")
         normals = shape.vertex_normals @ np.linalg.pinv(turn)
         part["N"] = normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
         part["faces"] = faces if np.linalg.det(turn) >= 0 else faces[:, ::-1]
-    visual = getattr(shape, "visual", None)
+    visual: Any = getattr(shape, "visual", None)
     if (uv := getattr(visual, "uv", None)) is not None:
         part["Tex"] = uv
     if getattr(visual, "kind", None) in ("vertex", "face") and len(visual.vertex_colors) == count:

@@ -95,7 +95,7 @@ def neighbor(node: Build) -> Points:
         reads[value], made[f"Nebr{name}"] = points[name], routine.buffer(type, points.count)
         lines.append(f"""{{
             {type} sum = {type}(0.0);
-            for (int k = 0; k < K; k++) sum += k < count ? {type}({value}(k < count ? int(found[k]) : own)) : {type}(0.0);
+            for (int k = 0; k < K; k++) if (k < count) sum += {type}({value}(int(found[k])));
             Nebr{name}[own] = count > 0u ? sum / float(count) : {type}({value}(own));
         }}""")
     if not lines:

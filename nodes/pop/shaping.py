@@ -32,7 +32,7 @@ def noise(node: Build) -> Points:
             "attribute",
             "text",
             "P.y",
-            "An attribute, or one component of it. A vector gives its length. Also speed, and from 0 to 1 age or index.",
+            "An attribute, or one component of it. A vector gives its length. Or speed; or age or index, 0 to 1.",
         )
     ],
 )
@@ -87,7 +87,7 @@ def merge(node: Build) -> Points:
 
 
 def _starts(node: Build, counts: list[Expr]) -> list[Expr]:
-    return list(accumulate(counts, lambda total, count: node.formula(total + count), initial=Const(0.0)))
+    return list(accumulate([Const(0.0), *counts], lambda total, count: node.formula(total + count)))
 
 
 def _joined_shapes(node: Build, kind: str, clouds: list[Points], offsets: list[Expr]) -> geometry.Shapes:

@@ -1,6 +1,6 @@
 """Points and scenes: their signals, their stages, and how a scene is drawn. Operators have it as `api.geometry`."""
 
-from ...gpu.raster import Rules
+from ...gpu.terms import Rules
 from ...lang.unit import Unit, library_unit, read_unit
 from .code import Buffer, Code, Supplied, supplied
 from .drawing import Scene, fill

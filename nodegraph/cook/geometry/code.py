@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ...errors import ShaderError
-from ...gpu.buffers import Element
+from ...gpu.terms import Element
 from ...lang.expr import Const, Expr, as_expr
 from ...lang.glsl import Listing
 from ...lang.shader import MARK, private

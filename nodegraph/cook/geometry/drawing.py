@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...errors import GraphError
-from ...gpu.raster import Rules
+from ...gpu.terms import Rules
 from ...lang import glsl
 from ...lang.expr import Expr, as_expr, fn
 from ...lang.glsl import Listing

@@ -59,7 +59,7 @@ def each_point(
 ) -> Points:
     """Run `void point()` for each point, with its attributes as variables.
 
-    `out float Heat;` makes a new attribute, and `in vec3 N;` lets one be missing, and stay so. Standard attributes need no
+    `out float Heat;` makes a new attribute, and `in vec3 N;` lets one be missing. Standard attributes need no
     declaration. `head` holds anything else that the text uses, such as readers of other buffers.
     """
     source = supplied(node, unit, given)

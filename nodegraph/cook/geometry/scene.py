@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ...errors import GraphError
-from ...gpu.raster import Rules
+from ...gpu.terms import Rules
 from ...lang.expr import Expr, as_expr, fn
 from ..stages import Image, Number, Signal, Stage
 from .code import Supplied

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ...gpu.raster import Rules
+from ...gpu.terms import Rules
 from ...lang.expr import Expr
 from ...lang.glsl import Listing
 from ..stages import Link, Output, Stage

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...errors import ShaderError
-from ...gpu.device import Device
-from ...gpu.programs import Program
-from ...gpu.raster import canvas
 from ..stages import Image, Output, Stage
 from ..tasks import TASKS, Rejected, Task, Upstream
 from .code import GROUP, Buffer, Code, with_attributes
 from .stages import Batch, Compute, Kernel, PointStep, Raster
+
+if TYPE_CHECKING:
+    from ...gpu.device import Device
+    from ...gpu.programs import Program
 
 _MOST_GROUPS = 32768  # Along one axis of a dispatch.
 _MOST_WRITES = 12  # Storage buffers in one shader: every driver with compute has at least so many.
@@ -20,7 +21,7 @@ _MOST_WRITES = 12  # Storage buffers in one shader: every driver with compute ha
 class _Linked:
     """A program, and where each thing that its code names is to go."""
 
-    def __init__(self, device: Device, program: Program, *codes: Code) -> None:
+    def __init__(self, device: "Device", program: "Program", *codes: Code) -> None:
         self.device, self.program = device, program
         lengths = [(name, len(trees)) for code in codes for name, trees in code.uniforms.items()]
         ends = accumulate(length for _, length in lengths)
@@ -108,7 +109,7 @@ class ComputeTask(_GeometryTask):
             self.runner.compiled(self.members)
         return [values[result] for result in self._results]
 
-    def _compile(self, kernel: Kernel) -> Program:
+    def _compile(self, kernel: Kernel) -> "Program":
         try:
             return self.runner.device.program(kernel.code.listing, compute=True)
         except ShaderError as error:
@@ -193,7 +194,7 @@ class RasterTask(_GeometryTask):
     def run(self) -> Sequence[Any]:
         device, values, (width, height, samples, *background) = self.runner.device, self.values(), self.numbers[:7]
         target = device.pool.take((int(width), int(height)), self._image.depth)
-        with canvas(device.pool, target, int(samples), background) as drawing:
+        with device.canvas(target, int(samples), background) as drawing:
             for index, batch, (vertices, instances, *numbers) in self._shown():
                 if index not in self._linked:
                     self._linked[index] = _Linked(device, self._compile(batch), batch.vertex, batch.pixel)
@@ -203,7 +204,7 @@ class RasterTask(_GeometryTask):
                 drawing.draw(linked.program, batch.rules, int(vertices), int(instances), indices)
         return [target]
 
-    def _compile(self, batch: Batch) -> Program:
+    def _compile(self, batch: Batch) -> "Program":
         self.runner.device.require_compute()
         authors = [batch.author or self.stage]
         try:
