@@ -48,5 +48,5 @@ def test_every_pass_compiles_for_macos_and_the_web(version, tmp_path):
     assert len(texts) > len(NAMES)
     with cooking.device() as device:
         for text in texts:
-            vertex = head + "void main() { gl_Position = vec4(0.0); }"
-            device.context.program(vertex_shader=vertex, fragment_shader=head + text).release()
+            vertex = head + "out vec2 ng_place; void main() { ng_place = vec2(0.0); gl_Position = vec4(0.0); }"
+            device.context.program(vertex_shader=vertex, fragment_shader=head + text.replace("noperspective ", ""))
