@@ -18,6 +18,7 @@ from editor_driver import Driver, xvfb
 
 WINDOW = (1600, 900)
 FRAMES = 20
+RATE = "editor.engine.status.fps"
 HEAVY = """uniform float time; uniform int turns;
 vec4 source(vec2 uv) { for (int i = 0; i < turns; i++) uv = sin(uv.yx * 3.0 + time); return vec4(uv, 0.5, 1.0); }"""
 
@@ -100,23 +101,23 @@ def large_graph() -> None:
 
 def slow_engine() -> None:
     graph = ng.Graph(size=(640, 360))
-    graph.add("out", graph.add("glsl", name="heavy", code=HEAVY, turns=100))
+    graph.add("out", graph.add("glsl", name="heavy", code=HEAVY, turns=(turns := 100)))
     with ExitStack() as stack:
         editor = window(stack, graph, playing=True)
         for _ in range(2):
             time.sleep(1.5)
             editor.ask(
-                "editor.graph.set('heavy', 'turns', round(editor.graph['heavy'].value('turns') * editor.engine.status.fps / 5))"
+                f"editor.graph.set('heavy', 'turns', {(turns := round(turns * editor.ask(RATE) / 5))})"
             )
         time.sleep(1.5)
-        engine_ms, rates = 1000 / editor.ask("editor.engine.status.fps"), ([], [])
+        engine_ms, rates = 1000 / editor.ask(RATE), ([], [])
         for turn in range(6):
             rates[turn % 2].append(FRAMES / motion(editor, f"sweep(editor, {FRAMES})").wall)
             editor.key("space")
             editor.until(f"editor.engine.status.playing == {bool(turn % 2)}")
         busy, idle = map(statistics.median, rates)
         print(
-            f"UI rate with the engine at {engine_ms:.0f} ms a frame: {busy:.0f} fps, {busy / idle:.0%} of {idle:.0f} (target 50%)"
+            f"UI beside {engine_ms:.0f} ms frames: {busy:.0f} fps, {busy / idle:.0%} of {idle:.0f} (target 50%)"
         )
 
 
@@ -142,7 +143,7 @@ def thumbnails_sliders_and_rest() -> None:
             rates[turn % 2].append(frames_per_cpu_second(editor))
         shown, hidden = map(statistics.median, rates)
         print(
-            f"Output with 49 moving thumbnails: {shown:.1f} frames a CPU second, {shown / hidden:.0%} of {hidden:.1f} (target 80%)"
+            f"With 49 moving thumbnails the output keeps {shown / hidden:.0%} of its rate (target 80%)"
         )
 
         editor.key("space")
@@ -152,9 +153,8 @@ def thumbnails_sliders_and_rest() -> None:
         editor.drag((x, y), *((x + 5 * step, y) for step in range(1, 11)))
         time.sleep(1)
         after = editor.ask("editor.engine.status")
-        print(
-            f"Dragging a slider: {after.compiles - before.compiles} compiles, {after.plans - before.plans} plans (target 0, 0)"
-        )
+        compiles, plans = after.compiles - before.compiles, after.plans - before.plans
+        print(f"Dragging a slider: {compiles} compiles, {plans} plans (target 0)")
 
         time.sleep(2)
         processes = [own := psutil.Process(editor.process.pid), *own.children(recursive=True)]

@@ -188,8 +188,10 @@ def serve(line, file=None):
     from nodegraph.editor.app import Editor
     from nodegraph.editor.kit import native
     from nodegraph.editor.kit.widgets import area_of
+    from nodegraph.editor.model import catalog
     from nodegraph.editor.model.geometry import Point, Rect
     from nodegraph.editor.model.session import Session
+    from nodegraph.graph.operators import registry
 
     def world(x, y):
         return tuple(editor.view.lens.to_screen(Point(x, y)) + editor.shell.canvas.surface.area.start)
@@ -236,6 +238,22 @@ def serve(line, file=None):
         """Call what GLFW calls when a file is dropped."""
         editor.window.native._dropped(None, 1, (ctypes.c_char_p * 1)(os.fsencode(path)))
 
+    def panels_of_every_operator():
+        """Add each, build its tabs, and take it away again. Gives the rows of those with fixed parameters."""
+        found, sidebar = {}, editor.shell.sidebar
+        for name, operator in registry().items():
+            catalog.add(editor.session, editor.board, catalog.operator_entry(name), Point(0, 0))
+            editor.board.refresh()
+            for title in ("Code", "Parameters"):
+                sidebar.show(title)
+                sidebar.update()
+            rows = {row.binding.param.name for row in sidebar.panel.rows.rows}
+            if not operator.declare:
+                found[name] = [param.name for param in operator.interface.params if param.name in rows]
+            editor.graph.undo()
+            editor.board.refresh()
+        return found
+
     class Answering(Editor):
         question = None
 
@@ -253,7 +271,7 @@ def serve(line, file=None):
     if os.environ.get("EDITOR_TEST_PORTABLE"):
         native.find = lambda: None
     editor = Answering(Session.open(file) if file else None)
-    helpers = (drop, world, card, thumbnail, socket, viewer, named, widget, texts, area_of)
+    helpers = (panels_of_every_operator, drop, world, card, thumbnail, socket, viewer, named, widget, texts, area_of)
     names = {"editor": editor, "dpg": dpg} | {helper.__name__: helper for helper in helpers}
     editor.run()
 

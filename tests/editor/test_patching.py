@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 import nodegraph as ng
+from nodegraph.graph.operators import registry
 
 SMALL = "nodegraph = 1\nsize = [160, 90]\n"
 ACCENT = (255, 184, 84)
@@ -281,3 +282,11 @@ def test_the_way_that_windows_and_macos_take_shows_the_same_picture(launch, tmp_
         editor.ask("editor.shell.viewer.zoom_to(1)")
         shows(editor, headless(path))
         editor.until(lambda: editor.pixels("thumbnail('a')").std() > 5)
+
+
+def test_every_operator_has_its_panels(launch, tmp_path):
+    with launch(opened(tmp_path)) as editor:
+        editor.key("space")
+        assert editor.ask("panels_of_every_operator()") == {
+            name: [param.name for param in operator.interface.params] for name, operator in registry().items() if not operator.declare
+        }

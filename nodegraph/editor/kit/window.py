@@ -59,7 +59,7 @@ class Window:
         self._owed, self._drawn_at, self._tooltip_at = SETTLING_FRAMES, time.monotonic(), 0.0
         self.native = native.find()
         if self.native:
-            self.native.on_drop(lambda path: (self.dropped.append(path), self.wake()))
+            self.native.on_drop(self._drop)
 
     @property
     def size(self) -> Point:
@@ -111,6 +111,10 @@ class Window:
 
     def close(self) -> None:
         dpg.destroy_context()
+
+    def _drop(self, path: Path) -> None:
+        self.dropped.append(path)
+        self.wake()
 
     def _key_pressed(self, key: int) -> None:
         # A slow frame may see a key go down and its modifier come up together.
