@@ -85,7 +85,7 @@ class Assembly:
         if op.type not in KINDS:
             raise GraphError("there is no operator like it here")
         site = Top(op, self.values, self.formats) if op.family == "TOP" else Site(op, self.values)
-        nodes = site.convert()
+        nodes = site.convert(op.name)
         self._follows_graph |= isinstance(site, Top) and site.follows_graph and site.last["op"] != "in"
         for source in filter(None, site.sources):
             if source.family == "COMP" and sum(port.family == op.family for port in source.ports("out")) > 1:
@@ -97,8 +97,8 @@ class Assembly:
     def _component(self, op: Op) -> dict[str, Table]:
         body = self.scopes.bodies[op]
         wires = Site(op, self.values).inputs
-        if op.type in KINDS:
-            body.nodes |= Site(op, self.values, scope=op).convert(rename=False)
+        if op.type in KINDS:  # An object, which also has a place in a scene.
+            body.nodes |= Site(op, self.values, scope=op).convert(self.scopes.shape_of(op).name)
         self._convert_inside(op)
         body.inputs |= {port.name: wire for port, wire in zip(op.ports("in"), wires, strict=False) if wire}
         return {op.name: {"op": "component"}}
@@ -127,7 +127,12 @@ class Assembly:
             for rise, table in enumerate(reversed(made.values()) if is_placed else ()):
                 table["pos"] = position(op, rise)
             nodes |= made
-        return {"exposed": body.exposed, "frames": frames(component), "nodes": nodes | body.ports}
+        return {
+            "warmup": body.warmup or None,
+            "exposed": body.exposed,
+            "frames": frames(component),
+            "nodes": nodes | body.ports,
+        }
 
     def _notes(self, op: Op) -> dict[str, Any]:
         notes = self.values.notes.get(op)

@@ -56,6 +56,15 @@ class Op:
         named = self.pars.get(self.family.lower()) if self.type == f"select{self.family}" else None
         return self.find(named if isinstance(named, str) else next(filter(None, self.inputs), ""))
 
+    @property
+    def origin(self) -> "Op":
+        """The far end of its `upstream`s."""
+        op, seen = self, set()
+        while op.upstream and op not in seen:
+            seen.add(op)
+            op = op.upstream
+        return op
+
     @cached_property
     def lineage(self) -> tuple["Op", ...]:
         """Itself, and each component round it."""
@@ -138,7 +147,7 @@ class Network:
         if asset.name not in self._documents:
             try:
                 self._documents[asset.name] = document = parse(asset.text)
-                if (format := text_of(document.get("format", "tdn"))) not in ("tdn", "tdxn"):
+                if (format := text_of(document.get("format", "tdn")).strip().lower()) not in ("tdn", "tdxn"):
                     raise FileError(f"its format is '{format}', not 'tdn' or 'tdxn'")
                 version = text_of(document.get("version"))
             except Error as error:

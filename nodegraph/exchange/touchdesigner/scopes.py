@@ -19,6 +19,7 @@ class Body:
     nodes: dict[str, dict[str, Any]] = field(default_factory=dict)
     exposed: dict[str, dict[str, Any]] = field(default_factory=dict)
     params: dict[str, Any] = field(default_factory=dict)
+    warmup: int = 0
     # What far wires have added:
     ports: dict[str, dict[str, Any]] = field(default_factory=dict)
     inputs: dict[str, str] = field(default_factory=dict)
@@ -28,6 +29,7 @@ class Scopes:
     def __init__(self, root: Op) -> None:
         self.bodies: dict[Op, Body] = defaultdict(Body)
         self._taken = {name for op in root.walk() for name in (op.name, *op.customs)}
+        self._shapes: dict[Op, Op] = {}
         self._serials: Counter[str] = Counter()
         self._added: dict[tuple[Op, str, Any], str] = {}
 
@@ -39,6 +41,12 @@ class Scopes:
             name = f"{base}{self._serials[base] + 1}"
         self._taken.add(name)
         return name
+
+    def shape_of(self, component: Op) -> Op:
+        """Stands for the node inside a Geometry COMP that places it in a scene."""
+        if component not in self._shapes:
+            self._shapes[component] = Op(self.fresh("geometry"), "", component, {})
+        return self._shapes[component]
 
     def wire(self, source: Op, scope: Op) -> str:
         """What a node in `scope` calls the output of `source`."""

@@ -18,18 +18,19 @@ Table = dict[str, Any]
 
 
 class Site:
-    """`td["size"]` is a parameter as a tree. The last node added takes the operator's name."""
+    """`td["size"]` is a parameter as a tree."""
 
     def __init__(self, op: Op, values: Values, scope: Op | None = None) -> None:
         self.op, self.values, self.scope = op, values, scope or op.parent or op
         self.reader = values.reader(self.scope)
         self.nodes: dict[str, Table] = {}
 
-    def convert(self, rename: bool = True) -> dict[str, Table]:
+    def convert(self, name: str) -> dict[str, Table]:
+        """Its nodes, of which the last has this name."""
         self._check()
         KINDS[self.op.type].convert(self)
         self.finish()
-        return {self.op.name if rename and name == self.last_name else name: node for name, node in self.nodes.items()}
+        return {name if own == self.last_name else own: node for own, node in self.nodes.items()}
 
     def finish(self) -> None:
         """Do what the operator's whole family does."""
@@ -107,6 +108,11 @@ class Site:
     def note(self, what: str) -> None:
         """List something that is left out, though the rest is carried over."""
         self.values.note(self.op, what)
+
+    def preroll(self, seconds: float) -> None:
+        """Run its component's state for so long before the first frame."""
+        body = self.values.scopes.bodies[self.scope]
+        body.warmup = max(body.warmup, round(seconds * 60))
 
     # Other operators
 

@@ -21,7 +21,7 @@ def port(td: Site) -> None:
     passed(td, td.op.type.removesuffix(td.op.family), td.inputs[:1])
 
 
-@converts("nullTOP nullCHOP nullPOP nullMAT", idle="cooktype check*")
+@converts("nullTOP nullCHOP nullPOP nullSOP nullMAT", idle="cooktype check*")
 def null(td: Site) -> None:
     passed(td, "null", td.inputs[:1])
 
@@ -36,7 +36,7 @@ def select(td: Site) -> None:
     passed(td, "null", [td.wire(source)])
 
 
-@converts("switchTOP switchPOP switchMAT switchCHOP", "index=0 blend=off extend=clamp")
+@converts("switchTOP switchPOP switchSOP switchMAT switchCHOP", "index=0 blend=off extend=clamp")
 def switch(td: Site) -> None:
     inputs = [wire for wire in td.inputs if wire]
     index, last = td["index"], max(len(inputs) - 1, 1)

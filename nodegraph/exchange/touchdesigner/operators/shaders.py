@@ -66,6 +66,18 @@ def _as_prose(match: re.Match[str]) -> str:
     return match[0] if is_prose else f"{match[1]} Note:{match[2]}"
 
 
+def declared_name(name: str) -> str:
+    """A name that is about to be written into a shader."""
+    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.A):
+        raise GraphError(f"{name!r} cannot name a uniform or an attribute")
+    return name
+
+
+def samplers(td: Site) -> dict[str, str]:
+    """The wire to the TOP behind each named sampler."""
+    return {name: td.wire(td.target(f"{block}top", "TOP", "COMP")) for block, name in td.blocks("sampler")}
+
+
 def given_values(td: Site) -> dict[str, list[Any]]:
     """The four numbers that its sequences hold under each name."""
     given: dict[str, list[Any]] = {name: td.vector(f"{block}value", "xyzw") for block, name in td.blocks("vec")}

@@ -218,8 +218,8 @@ def bloom(td: Top) -> None:
         "bloom",
         td.inputs[:1],
         threshold=td["preblacklevel"] ** td["pregamma"],
-        radius=fn.min(2 ** (10 * (level - 1)), 0.6),
-        intensity=1.5 * td["bloomintensity"] * td["prebrightness"],
+        radius=5 * 2 ** (10 * (level - 1)),
+        intensity=2 * td["bloomintensity"] * td["prebrightness"] / fn.max(1 - td["preblacklevel"], 0.1),
         original=td["inputimage"] * td["inputimage0"] * (td.word("output", ("inputplusbloom", "bloom")) != "bloom"),
     )
 
