@@ -12,12 +12,13 @@ from typing import Annotated
 import typer
 
 from ..errors import Error
-from . import describe, editing, files, render
+from . import describe, editing, files, play, render
 from .terminal import say
 
 COMMANDS: list[Callable[..., None]] = [
     editing.edit,
     render.render,
+    play.play,
     files.pack,
     files.unpack,
     files.export,

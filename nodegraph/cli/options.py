@@ -1,9 +1,15 @@
 """Reading the values of options that several commands have."""
 
+import os
 import re
 from fractions import Fraction
+from typing import Any
 
 import typer
+
+
+def option(panel: str, help: str, metavar: str | None = None, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel, **more)
 
 
 def size(text: str | None) -> tuple[int, int] | None:
@@ -27,3 +33,15 @@ def pairs(texts: list[str] | None, option: str) -> dict[str, str]:
         if not re.match(r"[^=]+=", text):
             raise typer.BadParameter(f"'{text}' is not of the form name=value", param_hint=option)
     return {name.strip(): value for name, _, value in (text.partition("=") for text in texts or ())}
+
+
+def inputs(texts: list[str]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for text in texts:
+        name, equals, path = text.partition("=")
+        if not equals or os.path.exists(text) or os.path.dirname(name):
+            name, path = "", text
+        if name in found:
+            raise typer.BadParameter("two files feed one input: name each, as name=FILE", param_hint="--input")
+        found[name] = os.path.expanduser(path)  # A shell does not, after the `=`.
+    return found

@@ -1,17 +1,13 @@
 """`nodegraph render`."""
 
-import os
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from ..jobs import Render
 from . import options
+from .options import option
 from .terminal import File, TimeLimit, run, say
-
-
-def _option(panel: str, help: str, metavar: str | None = None, *names: str, **more: Any) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel, **more)
 
 
 def render(
@@ -26,41 +22,42 @@ def render(
             ".npz .ply for points, .csv for channels. %04d makes a sequence; - is raw RGBA on standard output.",
         ),
     ],
-    size: Annotated[str | None, _option("Frames", "Replaces the graph's size.", "WxH")] = None,
-    fps: Annotated[str | None, _option("Frames", "Replaces the graph's rate: 30, 30000/1001.", "RATE")] = None,
-    start: Annotated[int, _option("Frames", "The first frame.", "N", min=0)] = 0,
+    size: Annotated[str | None, option("Frames", "Replaces the graph's size.", "WxH")] = None,
+    fps: Annotated[str | None, option("Frames", "Replaces the graph's rate: 30, 30000/1001.", "RATE")] = None,
+    start: Annotated[int, option("Frames", "The first frame.", "N", min=0)] = 0,
     frames: Annotated[
-        int | None, _option("Frames", "How many: 1 for a still, else the whole duration.", "N", min=1)
+        int | None, option("Frames", "How many: 1 for a still, else the whole duration.", "N", min=1)
     ] = None,
     values: Annotated[
-        list[str] | None, _option("Graph", "An exposed parameter, or node.param.", "NAME=VALUE", "--set")
+        list[str] | None, option("Graph", "An exposed parameter, or node.param.", "NAME=VALUE", "--set")
     ] = None,
     inputs: Annotated[
         list[str] | None,
-        _option(
+        option(
             "Graph", "Feeds the first in node, or as name=FILE, that one. 'photos/*.jpg' is a batch.", "FILE", "--input"
         ),
     ] = None,
-    preset: Annotated[str | None, _option("Graph", "One of the graph's presets.", "NAME")] = None,
-    node: Annotated[str | None, _option("Graph", "Render this node, not the first out.", "NAME")] = None,
+    preset: Annotated[str | None, option("Graph", "One of the graph's presets.", "NAME")] = None,
+    node: Annotated[str | None, option("Graph", "Render this node, not the first out.", "NAME")] = None,
     audio: Annotated[
-        str | None, _option("Graph", "The sound that it moves to, and that a video carries.", "FILE")
+        str | None, option("Graph", "The sound that it moves to, and that a video carries.", "FILE")
     ] = None,
-    depth: Annotated[int | None, _option("Encoding", "Bits a sample: 16 for PNG; 16 or 32 for TIFF.", "BITS")] = None,
-    codec: Annotated[str | None, _option("Encoding", "For .mov: prores (4444), h264 or hap.", "NAME")] = None,
-    crf: Annotated[float | None, _option("Encoding", "Lower is better: H.264 18, WebM 24.", "N", min=0, max=63)] = None,
-    encoder_preset: Annotated[str, _option("Encoding", "From ultrafast to veryslow.", "NAME")] = Render.encoder_preset,
+    take: Annotated[str | None, option("Graph", "Perform it as this recording did.", "FILE")] = None,
+    depth: Annotated[int | None, option("Encoding", "Bits a sample: 16 for PNG; 16 or 32 for TIFF.", "BITS")] = None,
+    codec: Annotated[str | None, option("Encoding", "For .mov: prores (4444), h264 or hap.", "NAME")] = None,
+    crf: Annotated[float | None, option("Encoding", "Lower is better: H.264 18, WebM 24.", "N", min=0, max=63)] = None,
+    encoder_preset: Annotated[str, option("Encoding", "From ultrafast to veryslow.", "NAME")] = Render.encoder_preset,
     sweep: Annotated[
         list[str] | None,
-        _option("Batches", "Render each of name=a,b,c or name=0..1:20, to {name} in OUT.", "NAME=VALUES"),
+        option("Batches", "Render each of name=a,b,c or name=0..1:20, to {name} in OUT.", "NAME=VALUES"),
     ] = None,
-    sheet: Annotated[str | None, _option("Batches", "The contact sheet; a sweep's is beside OUT.", "FILE")] = None,
-    resume: Annotated[bool, _option("Batches", "Go on with an interrupted render.", None, "--resume")] = False,
-    workers: Annotated[int | None, _option("Batches", "Share the work among local processes.", "N", min=1)] = None,
-    scheduler: Annotated[str | None, _option("Batches", "Use a running Dask cluster.", "ADDRESS")] = None,
-    device: Annotated[int | None, _option("Engine", "Which GPU, as doctor numbers them.", "N", min=0)] = None,
-    no_fuse: Annotated[bool, _option("Engine", "Give every node a pass of its own.", None, "--no-fuse")] = False,
-    stats: Annotated[str | None, _option("Engine", "Write each node's cooks and time, as JSON.", "FILE")] = None,
+    sheet: Annotated[str | None, option("Batches", "The contact sheet; a sweep's is beside OUT.", "FILE")] = None,
+    resume: Annotated[bool, option("Batches", "Go on with an interrupted render.", None, "--resume")] = False,
+    workers: Annotated[int | None, option("Batches", "Share the work among local processes.", "N", min=1)] = None,
+    scheduler: Annotated[str | None, option("Batches", "Use a running Dask cluster.", "ADDRESS")] = None,
+    device: Annotated[int | None, option("Engine", "Which GPU, as doctor numbers them.", "N", min=0)] = None,
+    no_fuse: Annotated[bool, option("Engine", "Give every node a pass of its own.", None, "--no-fuse")] = False,
+    stats: Annotated[str | None, option("Engine", "Write each node's cooks and time, as JSON.", "FILE")] = None,
     time_limit: TimeLimit = None,
 ) -> None:
     """Render stills, sequences or video, with no display."""
@@ -76,11 +73,12 @@ def render(
         start=start,
         frames=frames,
         values=options.pairs(values, "--set"),
-        inputs=_inputs(inputs or []),
+        inputs=options.inputs(inputs or []),
         sweeps=options.pairs(sweep, "--sweep"),
         preset=preset,
         node=node,
         audio=audio,
+        take=take,
         depth=depth,
         codec=codec,
         crf=crf,
@@ -96,15 +94,3 @@ def render(
     )
     if written := run(job):
         say(f"wrote {written[0]}" + (f" and {len(written) - 1:,} more" if written[1:] else ""))
-
-
-def _inputs(texts: list[str]) -> dict[str, str]:
-    inputs: dict[str, str] = {}
-    for text in texts:
-        name, equals, path = text.partition("=")
-        if not equals or os.path.exists(text) or os.path.dirname(name):
-            name, path = "", text
-        if name in inputs:
-            raise typer.BadParameter("two files feed one input: name each, as name=FILE", param_hint="--input")
-        inputs[name] = os.path.expanduser(path)  # A shell does not, after the `=`.
-    return inputs

@@ -3,7 +3,7 @@
 From a file they are a function of the frame. Whatever is fed to the engine, from a microphone or a take, wins.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -45,6 +45,7 @@ class Listening:
         self.graph, self.live = graph, live
         self.fed: dict[str, Any] = {}
         self.error: Error | None = None
+        self.on_progress: Callable[[], object] = lambda: None  # Reaching far into a long file takes seconds.
         self._opened: tuple[Any, AudioFile | None] = (None, None)
 
     @property
@@ -70,12 +71,12 @@ class Listening:
 
     def _sound(self) -> "AudioFile | None":
         asset, hearing = self.asset, hearing_of(self.graph)
-        if self._opened[0] != (key := (id(asset), asset, hearing.gain, hearing.gate)):
+        if self._opened[0] != (key := (asset and asset.stamp, hearing.gain, hearing.gate)):
             self._opened, self.error = (key, None), None
             if asset:
                 from ..media.audio import AudioFile
 
-                self._opened = (key, AudioFile(asset.open, asset.name, hearing))
+                self._opened = (key, AudioFile(asset.open, asset.name, hearing, self.on_progress))
         if sound := self._opened[1]:
             sound.offset = hearing.offset
         return sound

@@ -28,6 +28,7 @@ def present(
     zoom: float,
     channel: int = -1,
     tiled: bool = False,
+    backdrop: bool = True,
 ) -> np.ndarray:
     """Opaque RGBA bytes, top row first. An enlarged picture shows its pixels as squares."""
     program, target = device.program(_listing()), device.pool.take(size, "rgba8")
@@ -39,13 +40,20 @@ def present(
         "taps": taps,
         "channel": channel,
         "tiled": tiled,
-        "surround": SURROUND,
+        "surround": SURROUND if backdrop else (0, 0, 0),
+        "backdrop": backdrop,
     }
     for name, value in uniforms.items():
         program.gl[name].value = value
     device.bind(texture, 0, "nearest" if zoom >= 1 else "linear", "repeat" if tiled else "hold")
     device.draw(program, [target])
     return target.read()
+
+
+def on_black(device: Device, texture: Texture | None, size: Size) -> np.ndarray:
+    """RGB bytes of a fitted picture, top row first, as an audience sees it."""
+    texture = texture or device.black
+    return np.ascontiguousarray(present(device, texture, size, *fitted(texture.size, size), backdrop=False)[..., :3])
 
 
 def pixel(texture: Texture, x: int, y: int) -> tuple[float, ...]:

@@ -142,6 +142,10 @@ class Document:
     def redo(self) -> bool:
         return self._turn(self._redo, self._undo)
 
+    def clear_history(self) -> None:
+        self._undo.clear()
+        self._redo.clear()
+
     def _turn(self, source: list[Step], target: list[Step]) -> bool:
         if not source:
             return False

@@ -76,6 +76,14 @@ class Asset:
         return decode(self.read(), self.name)
 
     @cached_property
+    def stamp(self) -> tuple[object, ...]:
+        """Changes when the file does. Unlike `digest` it reads nothing, which matters for clips and sounds."""
+        with explained(self.name):
+            if isinstance(self.source, Path):
+                return self.source, (found := self.source.stat()).st_size, found.st_mtime_ns
+        return len(self.source), hash(self.source)
+
+    @cached_property
     def digest(self) -> str:
         with self.open() as file:
             return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]

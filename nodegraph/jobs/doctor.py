@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 from importlib.metadata import version
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import Error, MachineError
 from ..media.codecs import CODECS
@@ -28,7 +28,7 @@ def examine() -> Iterator[Finding]:
             yield Finding(subject, False, error.cause, is_needed=probe is _opengl)
 
 
-def optional(module: str, extra: str) -> object:
+def optional(module: str, extra: str) -> Any:
     """Import what one of our extras installs, or say how to get it."""
     try:
         return import_module(module)
@@ -68,6 +68,33 @@ def _farm() -> str:
     return f"Dask {version('distributed')}"
 
 
+def _midi() -> str:
+    optional("rtmidi", "midi")
+    import mido
+
+    try:
+        return ", ".join(mido.get_input_names()) or "no inputs are plugged in"
+    except (OSError, SystemError) as error:
+        raise MachineError(f"the system has no MIDI service ({error})") from None
+
+
+def sound_library() -> Any:
+    try:
+        return import_module("sounddevice")
+    except OSError as error:
+        raise MachineError(f"{error}; on Debian or Ubuntu run: sudo apt-get install libportaudio2") from None
+
+
+def _sound() -> str:
+    cards = sound_library().query_devices()
+    if not cards:
+        raise MachineError("no sound card was found; files are still analysed")
+    return (
+        "; ".join(f"--audio-in {card['index']}: {card['name']}" for card in cards if card["max_input_channels"])
+        or "output only"
+    )
+
+
 PROBES: dict[str, Callable[[], str]] = {
     "nodegraph": lambda: f"{version('nodegraph')}, Python {platform.python_version()}, {platform.platform()}",
     "OpenGL": _opengl,
@@ -75,4 +102,8 @@ PROBES: dict[str, Callable[[], str]] = {
     "display": _display,
     **{f"{codec} video": partial(_encoder, codec) for codec in CODECS},
     "farms": _farm,
+    "MIDI": _midi,
+    "sound": _sound,
+    "camera": lambda: f"OpenCV {optional('cv2', 'camera').__version__}",
+    "virtual camera": lambda: f"pyvirtualcam {optional('pyvirtualcam', 'virtual-camera').__version__}",
 }

@@ -38,6 +38,7 @@ class Render(Job):
     preset: str | None = None
     node: str | None = None
     audio: str | None = None
+    take: str | None = None
     depth: int | None = None
     codec: str | None = None
     crf: float | None = None

@@ -46,7 +46,7 @@ def render(job: Render, tell: Tell) -> list[Path]:
         raise FileError(f"cannot write '{job.sheet}': a contact sheet is of images, and is a .png, .jpg or .webp")
     try:
         shots = shots_of(job, graph, output)
-        names = dict.fromkeys(name for shot in shots for name in shot.names())
+        names = dict.fromkeys(name for shot in shots for name in (*shot.names(), *filter(None, [job.take])))
         sources = [*files_read(graph), *(asset.path for name in names for asset in assets_at(name) if asset.path)]
         _check_targets(job, output, shots, [graph.path, *sources])
         if (stride := shots[0].frames.step) > 1:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import limits
+from ..cook.take import Take
 from ..errors import Error, FileError, GraphError
 from ..graph.files import Asset, Files
 from ..graph.graph import Graph
@@ -96,12 +97,17 @@ def _shot(job: Render, graph: Graph, output: Output, index: int, inputs: dict[st
     clip = next((_clip(path) for path in inputs.values() if Path(path).suffix.lower() in extensions.CLIPS), None)
     sequence = next((path for path in inputs.values() if is_sequence(path) and not is_still(path)), None)
     audio = job.audio or (clip.name if clip and clip.has_sound else None)
-    check_setting("fps", float(fps := job.fps or (clip.rate if clip else graph.fps)))
+    take = Take(assets_at(job.take)[0]) if job.take else None
+    if take and job.fps and abs(job.fps - take.fps) > 0.005:
+        raise FileError(f"it was performed at {take.fps:g} frames a second, which --fps cannot change", file=take.name)
+    check_setting("fps", float(fps := take.fps if take else job.fps or (clip.rate if clip else graph.fps)))
     fps = _exact(fps)
 
     # A render stops where its footage or its sound does, wherever it starts.
     end = _length(sound) if output.is_timed and (sound := sound_of(graph, audio)) else None
-    if clip or sequence:
+    if take:
+        end = take.frames / float(fps)
+    elif clip or sequence:
         end = clip.duration if clip else len(assets_at(sequence or "")) / float(fps)
     elif not audio and "duration" in graph.data:
         end = None
@@ -145,12 +151,9 @@ def _clip(path: str) -> Any:
 
 
 def _length(sound: Asset) -> float:
-    from ..media.container import open_media
+    from ..media.audio import sound_length
 
-    with sound.open() as file, open_media(file, sound.name) as container:
-        if not container.streams.audio:
-            raise FileError("has no sound", file=sound.name)
-        return (container.duration or 0) / 1e6
+    return sound_length(sound.open, sound.name)
 
 
 def _param(graph: Graph, name: str) -> Param | None:

@@ -5,24 +5,24 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from ..cook.engine import Engine
-from ..errors import Error, FileError, GraphError, unknown
+from ..cook.take import Replay, Take
+from ..errors import Error, FileError, GraphError
 from ..graph.files import explained
 from ..graph.graph import Graph
 from ..graph.operators import FAMILY_NAMES
 from ..graph.schema import SETTINGS
-from ..media import extensions
 from ..media.formats import FORMATS
+from .inputs import feed_from_file, inlet, lend
 from .job import Render
 from .outputs import Output, Sink
 from .shots import SETTABLE, Shot, assets_at, is_still
 from .staging import part_name, thumbnail_name
 
-# The operator that reads an input which is not a still.
-READERS = dict.fromkeys(extensions.CLIPS | extensions.STILLS, "movie") | {".csv": "chop.csv"}
 _AHEAD = 3  # Frames that cooking may run ahead of writing.
 
 
@@ -51,6 +51,7 @@ class Studio:
         self.notices: dict[str, None] = {}
         self.faults: dict[int, Error] = {}  # By shot.
         self._shot: Shot | None = None
+        self._replay: Replay | None = None
         self._writer = ThreadPoolExecutor(1, "write")
         self._pending: deque[Future[object]] = deque()
 
@@ -92,16 +93,16 @@ class Studio:
         self.graph.undo()
 
     def _part(self, shot: Shot, indexes: range, folder: Path, tick: Callable[[], object]) -> None:
-        path, output, node = folder / part_name(shot.index, indexes), self.output, self.job.node
+        path, output = folder / part_name(shot.index, indexes), self.output
         draft = path.with_suffix(".draft")
         sink: Future[Sink] = self._later(output.open, draft, shot)
         for index in indexes:
-            frame = self.engine.render(shot.frames[index], node=node, dtype=output.dtype, alpha=output.alpha)
+            frame = self._render(shot.frames[index], dtype=output.dtype, alpha=output.alpha)
             self._later(lambda frame: sink.result().write(frame), frame)
             if self.job.sheet and index == len(shot.frames) // 2:
                 from .sheet import save_thumbnail
 
-                pixels = self.engine.render(shot.frames[index], node=node, dtype="uint8")
+                pixels = self._render(shot.frames[index], dtype="uint8")
                 self._later(save_thumbnail, folder / thumbnail_name(shot.index), pixels)
             tick()
         writes = list(self._pending)
@@ -112,6 +113,10 @@ class Studio:
                 draft.replace(path)
 
         self._later(finish)
+
+    def _render(self, frame: int, **options: Any) -> Any:
+        render: Callable[[int], Any] = partial(self.engine.render, node=self.job.node, **options)
+        return self._replay.render(frame, render) if self._replay else render(frame)
 
     def _later(self, work: Callable[..., Any], *args: Any) -> Future[Any]:
         self.flush(keep=_AHEAD)
@@ -128,10 +133,13 @@ class Studio:
         with graph.edit("Shot"):
             graph.configure(fps=float(shot.fps), size=shot.size or graph.size, **settings)
             if shot.audio:
-                graph.configure(audio=self._attached(shot.audio, f"{shot.index}-audio"))
+                graph.configure(audio=lend(graph, shot.audio, f"{shot.index}-audio"))
             for serial, (name, path) in enumerate(shot.inputs.items()):
                 self._feed(name, path, f"{shot.index}-{serial}")
         engine.reset()
+        if job.take:
+            kept = {*shot.values, *shot.files, *graph.presets.get(job.preset or "", ())}
+            self._replay = Replay(Take(assets_at(job.take)[0]), engine, kept)
         if job.preset:
             engine.preset(job.preset)
         for name, value in values.items():
@@ -141,38 +149,23 @@ class Studio:
         engine.go_to(shot.frames.start)  # Where a pulse fires, whichever range this studio is given.
         if self.output.is_one_size:
             engine.size = job.size  # So that frames of any other size are fitted to this shot's first.
-            engine.size = width, height = engine.output_size(shot.frames.start, job.node)
+            engine.size = width, height = engine.output_size(0 if job.take else shot.frames.start, job.node)
             if (padded := tuple(side + -side % self.output.multiple for side in engine.size)) != engine.size:
                 self.notices[
                     f"the codec cannot hold {width}x{height}: the edge is repeated to {padded[0]}x{padded[1]}"
                 ] = None
 
     def _feed(self, name: str, path: str, key: str) -> None:
-        ports = {name: node for name, node in self.graph.nodes.items() if node.op == "in"}
-        if not ports or (name and name not in ports):
-            raise GraphError(
-                unknown("input", name, ports) if ports else "the graph has no 'in' node for --input to feed"
-            )
-        port, suffix = ports[name or next(iter(ports))], Path(path).suffix.lower()
+        port = inlet(self.graph, name)
         if is_still(path):
             from ..media.stills import read_still
 
             with assets_at(path)[0].open() as file:
                 still = read_still(file, path)
             self.engine.set_input(port.name, still.pixels, alpha="stored" if still.premultiplied else "straight")
-        elif suffix in READERS:
-            self.engine.set_input(port.name, None)
-            timing = {"rate": self.graph.fps} if suffix in extensions.STILLS else {}  # A picture a frame.
-            self.graph.connect(self.graph.add(READERS[suffix], file=self._attached(path, key), params=timing), port)
         else:
-            raise FileError(f"cannot take '{path}' as an input: {unknown('format', suffix, READERS)}")
-
-    def _attached(self, path: str, key: str) -> str:
-        """Lend the graph one of the user's files, which a specimen could not otherwise reach."""
-        self.graph.files.embedded |= {
-            f"input-{key}/{asset.name}": cast(bytes, asset.source) for asset in assets_at(path)
-        }
-        return f"input-{key}/{Path(path).name}"
+            self.engine.set_input(port.name, None)
+            feed_from_file(self.graph, name, path, key)
 
     def _mismatch(self, family: str) -> Error:
         fitting = [suffix for suffix, format in FORMATS.items() if format.family == family]

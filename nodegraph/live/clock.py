@@ -30,6 +30,10 @@ class Clock:
     def frame(self) -> int:
         return math.floor(self.position)
 
+    @property
+    def seconds(self) -> float:
+        return self.position / self._fps
+
     def seconds_until(self, frame: int) -> float:
         return max(0, (frame - self.position) / (self._fps * self._rate)) if self._playing else math.inf
 

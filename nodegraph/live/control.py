@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from ..errors import Error, GraphError, unknown
+from ..graph.document import ROOT
 from ..graph.graph import Graph
 from ..graph.params import Param, has_expression, read_palette
 from ..lang.syntax import escape, is_expression
@@ -25,25 +26,54 @@ class _Fade:
     seconds: float
 
 
+class Performer(Protocol):
+    """What a controller plays: a `Player`."""
+
+    graph: Graph
+
+    def edit(self, node: int, name: str, value: Any) -> None: ...
+    def pulse(self, node: int, name: str) -> None: ...
+
+
+def learn(graph: Graph, name: str, move: Move) -> None:
+    """Give a parameter, or `preset/name`, to the control that moved."""
+    table = {**(graph.at(("controls", name)) or {}), "midi": move.source, "channel": move.channel}
+    if (
+        move.source.startswith("note")
+        and not name.startswith(PRESET)
+        and Target.named(graph, name).param.type == "bool"
+    ):
+        table.setdefault("toggle", True)
+    with graph.edit("MIDI learn"):
+        graph.change(("controls", name), table)
+
+
 class Controller:
-    def __init__(self, graph: Graph, notify: Callable[[str], None], fade: float = FADE_SECONDS) -> None:
-        self.graph, self.fade = graph, fade
-        self.learning = ""  # the control that the next MIDI message is given to
+    """`resting` are the exposed values with no preset, if they are not those that the graph has now."""
+
+    def __init__(
+        self,
+        player: Performer,
+        notify: Callable[[str], None],
+        fade: float = FADE_SECONDS,
+        resting: dict[str, Any] | None = None,
+    ) -> None:
+        self.player, self.graph, self.fade = player, player.graph, fade
         self._notify = notify
         self._now = 0.0
-        self._resting = {name: param.default for name, param in graph.exposed.items()}
+        self._resting = resting or {name: param.default for name, param in self.graph.exposed.items()}
         self._fades: dict[str, _Fade] = {}
         self._fading_at: dict[str, Any] = {}
-        self._pulses: list[Target] = []
         self._last: dict[str, Move] = {}
         self._read: tuple[Any, dict[str, Mapping]] = (None, {})
 
+    @property
+    def is_fading(self) -> bool:
+        return bool(self._fades)
+
     def advance(self, now: float) -> None:
-        """Begin a frame: end the last one's pulses, and move fades on."""
+        """Move fades on."""
         self._now = now
-        while self._pulses:
-            if (pulse := self._pulses.pop()).node.exists:
-                pulse.set(0)
         exposed = self.graph.exposed if self._fades else {}
         for name, fade in list(self._fades.items()):
             # Whoever else moves a parameter takes it out of the fade.
@@ -51,19 +81,22 @@ class Controller:
                 del self._fades[name]
                 continue
             done = min((now - fade.began) / fade.seconds, 1)
-            self.graph.set("", name, fade.end if done == 1 else between(exposed[name], fade.start, fade.end, done))
+            self.player.edit(ROOT, name, fade.end if done == 1 else between(exposed[name], fade.start, fade.end, done))
             self._fading_at[name] = self.graph.at(("exposed", name, "default"))
             if done == 1:
                 del self._fades[name]
 
-    def receive(self, event: Move | Osc) -> None:
+    def receive(self, event: Move | Osc | str) -> None:
+        """A text is a preset's name."""
         try:
-            if isinstance(event, Osc):
+            if isinstance(event, str):
+                self.recall(event)
+            elif isinstance(event, Osc):
                 self._osc(event)
             else:
                 self._move(event)
         except Error as error:
-            self._notify(f"{event.address if isinstance(event, Osc) else event.source}: {error}")
+            self._notify(f"{getattr(event, 'address', getattr(event, 'source', event))}: {error}")
 
     def recall(self, preset: str, fade: float | None = None) -> None:
         """Go to a preset. What only other presets set goes back to rest, so it looks the same from wherever."""
@@ -79,7 +112,7 @@ class Controller:
                 self._fades[name] = _Fade(exposed[name].default, value, self._now, seconds)
                 self._fading_at[name] = exposed[name].default
             else:
-                self.graph.set("", name, value)
+                self.player.edit(ROOT, name, value)
 
     @property
     def mappings(self) -> dict[str, Mapping]:
@@ -94,9 +127,6 @@ class Controller:
         return self._read[1]
 
     def _move(self, move: Move) -> None:
-        if self.learning and move.channel and (move.pressed or move.source.startswith(("cc", "pitch"))):
-            self._learn(move)
-            return
         heard = {name: mapping for name, mapping in self.mappings.items() if mapping.hears(move)}
         for name, mapping in heard.items():
             before, self._last[name] = self._last.get(name), move
@@ -110,14 +140,6 @@ class Controller:
             index = int(number) if kind == "program" else (int(number) - 1) % 10
             for preset in list(self.graph.presets)[index : index + 1]:
                 self.recall(preset)
-
-    def _learn(self, move: Move) -> None:
-        name, self.learning = self.learning, ""
-        table = {**(self.graph.at(("controls", name)) or {}), "midi": move.source, "channel": move.channel}
-        if not name.startswith(PRESET) and Target.named(self.graph, name).param.type == "bool":
-            table.setdefault("toggle", move.source.startswith("note"))
-        self.graph.change(("controls", name), table)
-        self._notify(f"{move.source} on channel {move.channel} now moves {name}")
 
     def _turn(self, target: Target, mapping: Mapping, move: Move, before: Move | None, struck: bool) -> None:
         low, high = mapping.range or target.travel
@@ -136,9 +158,10 @@ class Controller:
         self._set(target, low + (high - low) * (move.pressed if target.param.type == "bool" else move.position))
 
     def _set(self, target: Target, *numbers: float) -> None:
-        target.set(*numbers)
         if target.param.type == "pulse":
-            self._pulses.append(target)
+            self.player.pulse(target.node.id, target.param.name)
+        else:
+            self.player.edit(target.node.id, target.param.name, target.given(*numbers))
 
     def _osc(self, message: Osc) -> None:
         path, values = message.address.strip("/").split("/"), message.values
@@ -154,10 +177,10 @@ class Controller:
         if param.type in ("file", "node"):
             raise GraphError(f"a {param.type} parameter cannot be set from the network")
         if len(values) == 1 and isinstance(text := values[0], str):
-            self.graph.set(target.node, param.name, escape(text) if param.type == "text" else param.parse(text))
+            self.player.edit(target.node.id, param.name, escape(text) if param.type == "text" else param.parse(text))
         elif any(isinstance(value, str) for value in values) or not (values or param.type == "pulse"):
             raise GraphError("expected numbers, or one text")
-        elif param.type != "pulse" or any(values) or not values:  # A button's release must not cut its pulse short.
+        elif param.type != "pulse" or any(values) or not values:  # A button's release fires nothing.
             self._set(target, *values or [1])
 
     def _osc_preset(self, name: str, values: tuple[Any, ...]) -> None:

@@ -4,17 +4,20 @@ Each is kept by a thread of its own, which says when it is lost and opens it aga
 in a queue for the next frame.
 """
 
-import importlib
 import queue
 import socket
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from types import ModuleType
 from typing import Any
 
+from pythonosc.osc_message import OscMessage
+from pythonosc.osc_packet import OscPacket
+
 from ..errors import MachineError
+from ..jobs.doctor import optional
 
 RETRY_SECONDS = 1.0
 
@@ -25,25 +28,21 @@ class Osc:
     values: tuple[Any, ...]
 
 
-def library(module: str, extra: str = "live") -> ModuleType:
-    try:
-        return importlib.import_module(module)
-    except ImportError as error:
-        raise MachineError(f"{error.name or module} is not installed; pip install 'nodegraph[{extra}]'") from None
-    except OSError as error:
-        raise MachineError(f"{error}; on Debian and Ubuntu, apt install libportaudio2") from None
-
-
 class Device:
     kind = ""
 
     def __init__(self, name: str, notify: Callable[[str], None], backlog: int = 4096) -> None:
+        self.check(name)
         self.name, self.connected = name, False
         self._notify, self._complaint = notify, ""
         self._arrived: queue.Queue[Any] = queue.Queue(backlog)
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._keep, name=self.kind, daemon=True)
         self._thread.start()
+
+    @staticmethod
+    def check(name: str) -> None:
+        """Raise what waiting will not cure, such as a missing library."""
 
     def close(self) -> None:
         self._closing.set()
@@ -87,27 +86,33 @@ class MidiInput(Device):
 
     kind = "MIDI"
 
-    def __init__(self, name: str, notify: Callable[[str], None]) -> None:
-        self._mido = library("mido")
-        library(self._mido.backend.name)
-        super().__init__(name, notify)
+    @staticmethod
+    def check(name: str) -> None:
+        import mido
+
+        optional(mido.backend.name, "midi")
+
+    def _hear(self, message: Any) -> None:
+        self._put((time.monotonic(), message))
 
     def _serve(self) -> None:
+        import mido
+
         if self.name == "virtual":
-            with self._mido.open_input("nodegraph", virtual=True, callback=self._put):
+            with mido.open_input("nodegraph", virtual=True, callback=self._hear):
                 self._opened("the port 'nodegraph'")
                 self._closing.wait()
             return
         ports: dict[str, Any] = {}
         try:
             while not self._closing.is_set():
-                found = self._mido.get_input_names()
+                found = mido.get_input_names()
                 wanted = [each for each in found if self.name == "all" or self.name.casefold() in each.casefold()]
                 for gone in ports.keys() - set(wanted):
                     ports.pop(gone).close()
                     self._notify(f"MIDI: '{gone}' is unplugged")
                 for new in set(wanted) - ports.keys():
-                    ports[new] = self._mido.open_input(new, callback=self._put)
+                    ports[new] = mido.open_input(new, callback=self._hear)
                     self._opened(f"'{new}'")
                 if not ports:
                     raise MachineError(f"no port matches '{self.name}' (found: {', '.join(found) or 'none'})")
@@ -122,27 +127,28 @@ class OscInput(Device):
 
     kind = "OSC"
 
-    def __init__(self, name: str, notify: Callable[[str], None]) -> None:
-        self._packet = library("pythonosc.osc_packet").OscPacket
-        host, _, port = name.rpartition(":")
+    @staticmethod
+    def check(name: str) -> None:
+        _, _, port = name.rpartition(":")
         if not port.isdecimal() or int(port) > 65535:
             raise MachineError(f"OSC needs a port, such as 9000, or an address and a port; not '{name}'")
-        self._address = (host.strip("[]") or "127.0.0.1", int(port))
-        super().__init__(name, notify)
 
     def _serve(self) -> None:
-        with socket.socket(socket.AF_INET6 if ":" in self._address[0] else socket.AF_INET, socket.SOCK_DGRAM) as inlet:
-            inlet.bind(self._address)
+        host, _, port = self.name.rpartition(":")
+        with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, socket.SOCK_DGRAM) as inlet:
+            inlet.bind((host.strip("[]") or "127.0.0.1", int(port)))
             inlet.settimeout(0.2)
-            host, self.port = inlet.getsockname()[:2]
-            self._opened(f"{host}:{self.port}")
+            self._opened("{}:{}".format(*inlet.getsockname()))
             while not self._closing.is_set():
                 with suppress(TimeoutError):
                     self._read(inlet.recv(65536))
 
     def _read(self, datagram: bytes) -> None:
         try:
-            messages = [each.message for each in self._packet(datagram).messages]
+            messages = [each.message for each in OscPacket(datagram).messages]
+            # The parser fills a number that was cut short with zeros. It would then read what follows as part of it.
+            if any(repr(OscMessage(each.dgram + b"AAAA").params) != repr(each.params) for each in messages):
+                raise ValueError
         except Exception:  # The parser lets out more than its own ParseError.
             self._notify("OSC: a malformed packet was ignored")
             return
@@ -156,20 +162,25 @@ class Camera(Device):
     kind = "camera"
 
     def __init__(self, name: str, notify: Callable[[str], None]) -> None:
-        self._cv2 = library("cv2", "camera")
         super().__init__(name, notify, backlog=1)
 
+    @staticmethod
+    def check(name: str) -> None:
+        optional("cv2", "camera")
+
     def _serve(self) -> None:
-        capture = self._cv2.VideoCapture(int(self.name) if self.name.isdecimal() else self.name)
+        import cv2
+
+        capture = cv2.VideoCapture(int(self.name) if self.name.isdecimal() else self.name)
         try:
-            capture.set(self._cv2.CAP_PROP_FRAME_WIDTH, 1280)
-            capture.set(self._cv2.CAP_PROP_FRAME_HEIGHT, 720)
+            capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
+            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
             while not self._closing.is_set():
                 seen, picture = capture.read()
                 if not seen:
                     raise MachineError(f"'{self.name}' gives no picture")
                 if not self.connected:
                     self._opened(f"'{self.name}'")
-                self._put(self._cv2.cvtColor(picture, self._cv2.COLOR_BGR2RGBA))
+                self._put(cv2.cvtColor(picture, cv2.COLOR_BGR2RGBA))
         finally:
             capture.release()

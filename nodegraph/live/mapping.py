@@ -125,8 +125,8 @@ class Target:
         low, high = param.range or (param.min or 0, max((param.min or 0) + 1, 1) if param.max is None else param.max)
         return low, high
 
-    def set(self, *numbers: float) -> None:
-        """Give it numbers, rounded and held within its limits: a performance is no place for an error."""
+    def given(self, *numbers: float) -> Any:
+        """Its value with these numbers, rounded and held within its limits, so that no knob causes an error."""
         param = self.param
         low, high = self.travel if param.options else (param.min, param.max)
         values: list[Any] = [min(max(x, x if low is None else low), x if high is None else high) for x in numbers]
@@ -138,4 +138,4 @@ class Target:
             whole = Target(self.node, param).value
             others = list(whole) if isinstance(whole, tuple) else [0.0] * param.width
             values = [*others[: self.part], *values, *others[self.part + 1 :]]
-        self.node.graph.set(self.node, param.name, values[0] if len(values) == 1 else values)
+        return values[0] if len(values) == 1 else values

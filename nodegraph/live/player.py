@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..cook.process import Line
-from ..errors import Error
+from ..errors import Error, MachineError
 from ..graph.document import Change
 from ..graph.files import Files
 from ..graph.graph import Graph
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ..cook.engine import Engine
     from ..gpu.device import Device
     from ..gpu.textures import Texture
+    from ..gpu.window import Window
 
 MOST_QUEUED = 32  # Stages. A whole warmup waited for at once would be taken for a hang.
 REPLAY_SECONDS = 0.1  # A long replay stops this often to show where it is, and to hear whether it is still wanted.
@@ -36,6 +37,7 @@ class Companion:
     """Runs beside the frames. Add one with `Player.attach`."""
 
     patience = math.inf  # The longest that it may go without `tend`, in seconds.
+    rank = 0  # Those of a higher rank are called later.
 
     def tend(self, player: "Player") -> None:
         """Called between frames, and while paused."""
@@ -64,19 +66,28 @@ class Player:
         self.frames = 0  # Cooked so far.
         self.moment = 0  # Counts frames and edits: all that may change a picture.
         self.edits: list[tuple[int, str, Any]] = []
+        self.pulses: list[str] = []  # Fired since the picture was last shown.
+        self.window: Window | Error = MachineError("this engine has no window")
 
     @classmethod
     def serve(cls, line: Line) -> None:
         from ..gpu.device import Device
+        from ..gpu.window import Window
 
+        window: Window | Error
         try:
-            device = Device()
+            window = Window()
+        except Error as error:
+            window = error
+        try:
+            device = window.device if isinstance(window, Window) else Device()
         except Error as error:
             line.send(Report(0, Status(playing=False), None, {}, [], [str(error)]))
             while True:
                 line.receive(None)
         with device:
             player, wait = cls(device, line.beat), None
+            player.window = window
             while True:
                 for function, arguments in line.receive(wait):
                     player.attempt(function, player, *arguments)
@@ -90,6 +101,7 @@ class Player:
         is_due = self._goal is not None or (self.clock.playing and self.clock.frame > self.frame)
         if is_due and not (line.is_clear and self._is_unreported):
             self.attempt(self.advance)
+            self._show()
         elif self._shown != self.moment:
             self._show()
         elif line.is_clear and self._is_wanted:
@@ -147,6 +159,7 @@ class Player:
 
     def _enter(self, frame: int) -> None:
         self.engine.on_cook(self._before_work)
+        self.engine.session.listening.on_progress = lambda: self._beat("")
         self._follow_probes()
         self.engine.skip_to(frame)
         self.engine.go_to(frame)
@@ -182,12 +195,15 @@ class Player:
 
     def edit(self, node: int, name: str, value: Any) -> None:
         """Set a parameter from this side, as a controller does: at once here, and as an undoable edit over there."""
-        self.engine.set(f"{self.path(node)}.{name}", value)
+        self.graph.set(Node(self.graph, node), name, value)
+        self.graph.clear_history()
         self.edits.append((node, name, value))
         self.touch()
 
     def pulse(self, node: int, name: str) -> None:
         self.engine.set(f"{self.path(node)}.{name}", True)
+        self.pulses.append(f"{self.path(node)}.{name}")
+        self.touch()
 
     def feed(self, name: str, value: Any) -> None:
         self.engine.feed(name, value)
@@ -198,6 +214,7 @@ class Player:
             old.close()
         if make:
             self.companions[name] = make(self, *arguments)
+        self.companions = dict(sorted(self.companions.items(), key=lambda each: each[1].rank))
 
     def path(self, node: int) -> str:
         return Node(self.graph, node).path
@@ -291,3 +308,4 @@ class Player:
         self._shown = self.moment
         for companion in list(self.companions.values()):
             self.attempt(companion.after, self)
+        self.pulses = []

@@ -4,6 +4,7 @@ Passes are fused and the driver runs them later, so the heartbeat of a player th
 was at fault. The next one therefore begins by cooking each node alone, and the node that stops it is held back.
 """
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -20,6 +21,7 @@ from .report import Health, Report, Status
 
 PATIENCE_SECONDS = 6.0  # For one stage, or one compile.
 MOST_FAILURES = 3  # In a row, with no node to blame.
+HEALTHY_SECONDS = 10  # After running for this long, earlier failures are forgotten.
 
 
 class RemotePlayer:
@@ -51,6 +53,10 @@ class RemotePlayer:
         self._failures = 0
         is_busy = self.process.silent_seconds > 0.5 or (self._serial > 0 and not self.is_ready)
         self._begin(new_process=is_busy or not self.process.is_alive)
+
+    @property
+    def has_given_up(self) -> bool:
+        return self._failures > MOST_FAILURES
 
     def restart(self) -> None:
         """A new process, with nothing held back."""
@@ -102,6 +108,7 @@ class RemotePlayer:
             return self._recover()
         if report.serial in (0, self._serial):  # 0: there is no driver, and so no player.
             self.is_ready, self._careful, self.status = True, False, report.status
+            self._failures *= time.monotonic() < self._began + HEALTHY_SECONDS
             self.fresh = {key: found for key, found in report.findings.items() if key in self._probes}
             self.results.update(self.fresh)
             self.news += report.news
@@ -113,10 +120,12 @@ class RemotePlayer:
 
     def _take_edits(self, edits: list[tuple[int, str, Any]]) -> None:
         """A run of moves of the same controls is one undo step."""
+        unsent = len(self._changes)
         with self.graph.edit("Controller", merge=frozenset(edit[:2] for edit in edits)):
             for id, name, value in edits:
                 with suppress(Error):
                     self.graph.set(Node(self.graph, id), name, value)
+        del self._changes[unsent:]  # The player has them, and by now perhaps newer ones.
 
     def _note(self, change: Change) -> None:
         self._changes.append(change)
@@ -141,6 +150,7 @@ class RemotePlayer:
             self.process.stop()
             self.process = EngineProcess(self._serve)
         self.is_ready, self._careful, self._serial = False, careful, self._serial + 1
+        self._began = time.monotonic()
         self._changes, self._released = [], set[int]()
         self._files_sent = self.graph.files.folder, len(self.graph.files.embedded)
         self.process.send((Player.open, (self.graph, self._serial, self.status, set(self.held), self._probes, careful)))

@@ -8,11 +8,12 @@ from typing import IO, Any, ClassVar
 import numpy as np
 
 from ..errors import MachineError
+from ..jobs.doctor import sound_library
 from ..media.analysis import DELAY, RATE, ROW, Analyzer, Hearing
 from ..media.audio import read_sound, resampler
 from ..media.heard import WAVEFORM, Heard
 from ..media.rhythm import ROWS_PER_SECOND
-from .devices import RETRY_SECONDS, Device, library
+from .devices import RETRY_SECONDS, Device
 
 _MOST_DELAY = 5 * ROWS_PER_SECOND
 
@@ -22,8 +23,12 @@ class _Card(Device):
     _streams: ClassVar[set[Any]] = set()
 
     def __init__(self, name: str, notify: Callable[[str], None]) -> None:
-        self._sounddevice = library("sounddevice")
+        self._sounddevice = sound_library()
         super().__init__(name, notify, backlog=200)
+
+    @staticmethod
+    def check(name: str) -> None:
+        sound_library()
 
     @contextmanager
     def _stream(self, direction: str, open_stream: Callable[[dict[str, Any]], Any]) -> Iterator[Any]:

@@ -44,6 +44,13 @@ def read_sound(file: IO[bytes], name: str, start: float = 0, channels: int = 1) 
                 yield block
 
 
+def sound_length(open_file: Callable[[], IO[bytes]], name: str) -> float:
+    with open_file() as file, open_media(file, name) as container:
+        if not container.streams.audio:
+            raise FileError("has no sound", file=name)
+        return (container.duration or 0) / av.time_base
+
+
 def _decoded(
     container: av.container.InputContainer, stream: av.AudioStream, channels: int
 ) -> Iterator[tuple[float | None, np.ndarray]]:
@@ -99,18 +106,21 @@ class _Spool:
 class AudioFile:
     """What is heard at a time depends on the file and that time alone. After the end there is silence."""
 
-    def __init__(self, open_file: Callable[[], IO[bytes]], name: str, hearing: Hearing) -> None:
-        with open_file() as file, open_media(file, name) as container:
-            if not container.streams.audio:
-                raise FileError("has no sound", file=name)
-            self.duration = (container.duration or 0) / av.time_base
+    def __init__(
+        self,
+        open_file: Callable[[], IO[bytes]],
+        name: str,
+        hearing: Hearing,
+        on_progress: Callable[[], object] = lambda: None,
+    ) -> None:
 
         def samples() -> Iterator[np.ndarray]:
             with open_file() as file:
-                yield from (block[0] for block in read_sound(file, name))
-            yield from itertools.repeat(np.zeros(RATE, np.float32))
+                for block in itertools.chain(read_sound(file, name), itertools.repeat(np.zeros((1, RATE), np.float32))):
+                    on_progress()
+                    yield block[0]
 
-        self.offset = hearing.offset
+        self.duration, self.offset = sound_length(open_file, name), hearing.offset
         self._rows = _Spool(map(Analyzer(hearing).feed, samples()), ROW)
         self._samples = _Spool(samples(), np.dtype(np.float32))
 

@@ -66,7 +66,7 @@ def movie(node: Build) -> Image:
         node.notice("it has no file")
         return node.blank()
     assets, rate = name.matching(), node.constant("rate")
-    footage = node.resource((*map(id, assets), rate), partial(_opened, assets, rate))
+    footage = node.resource((*(asset.stamp for asset in assets), rate), partial(_opened, assets, rate))
     if footage.fault and not node.is_live:
         raise FileError(footage.fault, file=footage.name)
     if footage.fault:

@@ -7,6 +7,7 @@ uniform int taps;       // Across each target pixel, when the picture is shrunk.
 uniform int channel;    // -1 for all.
 uniform bool tiled;     // The picture repeats, and leaves no surround.
 uniform vec3 surround;
+uniform bool backdrop;  // Without it, what is transparent is black.
 out vec4 color;
 
 void main() {
@@ -20,7 +21,7 @@ void main() {
     }
     c /= float(taps * taps);
     ivec2 cell = ivec2(gl_FragCoord.xy - corner + 65536.0) / 8;
-    float chequer = (cell.x + cell.y) % 2 == 0 ? 0.11 : 0.16;
+    float chequer = !backdrop ? 0.0 : (cell.x + cell.y) % 2 == 0 ? 0.11 : 0.16;
     vec3 shown = channel < 0 ? c.rgb + chequer * (1.0 - clamp(c.a, 0.0, 1.0)) : vec3(c[channel]);
     bool inside = all(greaterThanEqual(at, vec2(0.0))) && all(lessThan(at, size));
     color = vec4(inside || tiled ? shown : surround, 1.0);

@@ -1,8 +1,11 @@
+from types import SimpleNamespace
+
 import mido
 import pytest
 
 from nodegraph.graph.graph import Graph
-from nodegraph.live.control import Controller
+from nodegraph.graph.node import Node
+from nodegraph.live.control import Controller, learn
 from nodegraph.live.devices import Osc
 from nodegraph.live.mapping import Move
 from nodegraph.live.tempo import Metronome
@@ -24,7 +27,14 @@ def desk():
     graph.set_preset("calm", {"amount": 1})
     graph.set_preset("wild", {"amount": 9, "mode": "c", "tint": "#ffffff", "colors": ["#ff0000", "#0000ff"]})
     notices = []
-    controller = Controller(graph, notices.append, fade=0)
+    pulses = []
+    player = SimpleNamespace(
+        graph=graph,
+        edit=lambda id, *setting: graph.set(Node(graph, id), *setting),
+        pulse=lambda _, name: pulses.append(name),
+    )
+    controller = Controller(player, notices.append, fade=0)
+    controller.pulses = pulses
     controller.notices = notices
     return controller
 
@@ -47,8 +57,7 @@ def control(desk, name, **table):
 
 
 def test_learning_stores_the_next_control_in_the_graph(desk):
-    desk.learning = "group.depth"
-    knob(desk, 3, control=21, channel=2)
+    learn(desk.graph, "group.depth", Move.of(mido.Message("control_change", control=21, channel=2)))
     assert desk.graph.to_dict()["controls"] == {"group.depth": {"midi": "cc 21", "channel": 3}}
     knob(desk, 127, control=21, channel=2)
     knob(desk, 0, control=21, channel=0)
@@ -86,17 +95,15 @@ def test_soft_takeover_waits_for_the_knob_to_reach_the_value(desk):
     assert value(desk, "amount") == 0
 
 
-def test_a_pad_toggles_and_a_pulse_lasts_one_frame(desk):
+def test_a_pad_toggles_and_fires_a_pulse(desk):
     control(desk, "lit", midi="note 36", toggle=True)
     control(desk, "burst", midi="note 36")
     seen = []
     for _ in range(2):
         midi(desk, "note_on", note=36, velocity=5)
         midi(desk, "note_on", note=36, velocity=0)
-        seen.append((value(desk, "lit"), value(desk, "burst")))
-        desk.advance(0)
-        seen.append((value(desk, "lit"), value(desk, "burst")))
-    assert seen == [(True, True), (True, False), (False, True), (False, False)]
+        seen.append(value(desk, "lit"))
+    assert (seen, desk.pulses) == ([True, False], ["burst", "burst"])
 
 
 def test_presets_by_key_program_pad_and_osc(desk):

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from ...graph import storage
 from ...live.report import Health
+from ...live.watcher import Watcher
 from .session import Session
-from .watcher import Loans, Watcher
+from .watcher import Loans
 
 
 class Reloader:
