@@ -47,7 +47,7 @@ class Window:
         for major, minor in ((4, 5), (4, 3), (4, 1), (3, 3)):
             for hint, value in (hints | {glfw.CONTEXT_VERSION_MAJOR: major, glfw.CONTEXT_VERSION_MINOR: minor}).items():
                 glfw.window_hint(hint, value)
-            if handle := glfw.create_window(64, 64, "nodegraph output", None, None):
+            if handle := glfw.create_window(64, 64, "", None, None):
                 return handle
         raise MachineError("the display has no OpenGL 3.3 driver; `nodegraph doctor` says more")
 
