@@ -27,11 +27,14 @@ def effects() -> list[str]:
     return shaders
 
 
-def gstreamer(frames: int, sink: str, yuv: bool = True) -> list[str]:
-    """The command line, as far as 4:2:0 (or else RGBA) frames in memory, and then `sink`."""
+def gstreamer(frames: int, sink: str, yuv: bool = True, clip: Path | None = None) -> list[str]:
+    """The command line, as far as 4:2:0 (or else RGBA) frames in memory, and then `sink`. A clip replaces the source."""
     words = f"gst-launch-1.0 -q gltestsrc pattern=black num-buffers={frames} !".split()
     words.append(f"video/x-raw(memory:GLMemory),width={WIDTH},height={HEIGHT},framerate=60/1")
-    for effect in effects():
+    if clip:
+        words = ["gst-launch-1.0", "-q", "filesrc", f"location={clip}"]
+        words += "! qtdemux ! h264parse ! avdec_h264 ! queue ! glupload ! glcolorconvert".split()
+    for effect in effects()[bool(clip) :]:
         shader = (
             "#version 330\nin vec2 v_texcoord; out vec4 color; uniform sampler2D tex; uniform float time;\n"
             f"{effect}void main() {{ color = effect(tex, v_texcoord, time); }}"
@@ -41,7 +44,7 @@ def gstreamer(frames: int, sink: str, yuv: bool = True) -> list[str]:
     return words + tail.split() + sink.split()
 
 
-def ffmpeg(frames: int, folder: Path) -> list[str]:
+def ffmpeg(frames: int, folder: Path, clip: Path | None = None) -> list[str]:
     """The command line up to its output options. Its source is cheaper than ours, and its fold is not filtered."""
     x, y = np.meshgrid(np.arange(WIDTH) - WIDTH / 2, np.arange(HEIGHT) - HEIGHT / 2)
     angle, radius = np.abs(np.arctan2(y, x) % 1.0472 - 0.5236), np.hypot(x, y)
@@ -53,7 +56,7 @@ def ffmpeg(frames: int, folder: Path) -> list[str]:
         return "lutrgb=" + ":".join(f"{channel}='{formula}'" for channel in "rgb")
 
     before = [
-        f"testsrc2=s={WIDTH}x{HEIGHT}:r=60,format=gbrp",
+        "[2:v]format=gbrp" if clip else f"testsrc2=s={WIDTH}x{HEIGHT}:r=60,format=gbrp",
         table("val*0.9+13"),
         table("(val-128)*1.05+128"),
         table("gammaval(0.8)"),
@@ -69,5 +72,5 @@ def ffmpeg(frames: int, folder: Path) -> list[str]:
         table("clip((val-8)*1.06,0,255)"),
     ]
     graph = f"{','.join(before)}[turned];[turned][0][1]{','.join(after)}"
-    maps = ["-i", str(folder / "x.pgm"), "-i", str(folder / "y.pgm")]
+    maps = ["-i", str(folder / "x.pgm"), "-i", str(folder / "y.pgm"), *(["-i", str(clip)] if clip else [])]
     return ["ffmpeg", "-v", "error", "-y", *maps, "-filter_complex", graph, "-frames:v", str(frames)]
