@@ -1,5 +1,6 @@
 """Edits that move nodes between components and between graphs: group, ungroup, copy, paste, embed."""
 
+import itertools
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -32,8 +33,10 @@ def group(graph: Graph, refs: Iterable[Ref], name: str = "") -> Node:
 
     def port(ports: dict[str, str], stem: str, wire: str) -> str:
         # Inner names must not hide outer ones from the expressions that move in.
-        names = (f"{stem}{serial}" for serial in range(1, len(siblings) + len(ports) + 2))
-        return ports.setdefault(wire, next(n for n in names if n not in siblings and n not in ports.values()))
+        names = (f"{stem}{serial}" for serial in itertools.count(1))
+        return ports.setdefault(
+            wire, next(n for n in names if n not in references.visible(owner) and n not in ports.values())
+        )
 
     def enter(wire: str) -> str:
         return wire if wire.partition(".")[0] in members else port(entering, "in", wire)
@@ -45,7 +48,9 @@ def group(graph: Graph, refs: Iterable[Ref], name: str = "") -> Node:
         return component.name if wire == next(iter(leaving)) else f"{component.name}.{out}"
 
     with graph.edit("Group"), references.kept(graph.root):
-        component = graph.add("component", name=name or graph.free_name("group", owner), parent=owner)
+        used = {node.name for node in graph}  # A name used nowhere else can be reached from everywhere.
+        name = name or next(new for serial in itertools.count(1) if (new := f"group{serial}") not in used)
+        component = graph.add("component", name=name, parent=owner)
         graph.configure(component, seed=owner.setting("seed"))
         graph.rewire(members.values(), enter)
         graph.rewire((node for key, node in siblings.items() if key not in members), leave)
@@ -84,7 +89,7 @@ def ungroup(graph: Graph, ref: Ref) -> list[Node]:
         if "file" in component.table:
             embed(graph, component)
         _write_in(graph, component)
-        taken = owner.children
+        taken = references.visible(owner)
         graph.rename_all(component, _fresh_names(component.children, taken))
         inner, feeds, old_name = component.children, component.wires, component.name
         outs = [key for key, node in inner.items() if node.op == "out"]
@@ -243,7 +248,7 @@ def paste(graph: Graph, toml: str, parent: Ref = "") -> list[Node]:
         {"nodegraph": schema.VERSION, **text.loads(fenced[1] if fenced else toml.lstrip("\ufeff"))}, graph.files
     )
     owner = graph[parent]
-    other.rename_all("", _fresh_names(other.nodes, owner.children))
+    other.rename_all("", _fresh_names(other.nodes, references.visible(owner)))
     known = {*other.nodes, *owner.children}
     other.rewire(other.nodes.values(), lambda wire: wire if wire.partition(".")[0] in known else "")
     with graph.edit("Paste"):

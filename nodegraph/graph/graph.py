@@ -117,8 +117,8 @@ class Graph(Document):
     def free_name(self, stem: str, parent: Ref = "", numbered: bool = True) -> str:
         """A name that no node in that component has: `blur1`, `blur2`; or, unless `numbered`, the stem itself."""
         owner = self[parent]
-        taken = children(owner.table)
-        if not numbered and stem not in taken:
+        taken = references.visible(owner)
+        if not numbered and stem not in children(owner.table):
             return stem
         stem = re.sub(r"\W", "_", stem.rpartition(".")[2]).rstrip("0123456789") or "node"
         serial = self._serials.get((owner.id, stem), 1)

@@ -3,13 +3,14 @@
 A name is looked for in the component that uses it, then in each one around that.
 """
 
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any, Protocol, Self, TypeVar
 
-from ..errors import Error
+from ..errors import ExpressionError, GraphError, LimitError
 from ..lang import syntax
-from .document import Path
+from .document import Path, children
 from .node import Node
 from .operators import Interface
 from .params import Param
@@ -36,6 +37,11 @@ def enclosing(scope: S) -> Iterator[S]:
     while current is not None:
         yield current
         current = current.parent
+
+
+def visible(scope: Node) -> Mapping[str, Any]:
+    """The node names that mean something in a component. A new node there must not hide one from further out."""
+    return ChainMap(*(children(outer.table) for outer in enclosing(scope)))
 
 
 def find_exposed(scope: S, name: str) -> S | None:
@@ -94,7 +100,7 @@ def _respell(value: Any, scope: Node, replacement: Rewrite) -> Any:
         return [_respell(item, scope, replacement) for item in value]
     if isinstance(value, dict):
         return {key: _respell(item, scope, replacement) for key, item in value.items()}
-    with suppress(Error):  # An expression that cannot be read is left as it is.
+    with suppress(ExpressionError, LimitError):  # An expression that cannot be read is left as it is.
         if syntax.is_expression(value):
             return syntax.respell(value, lambda name: replacement(scope, name, False))
     return value
@@ -148,6 +154,8 @@ def kept(root: Node, renamed: Mapping[tuple[int, str], str] | None = None) -> It
                 rest = ((renamed or {}).get((target.id, rest[0]), rest[0]), *rest[1:])
             if resolve(scope, name, is_target) == (target, rest, is_exposed):
                 return None
+            if is_exposed and find_exposed(scope, rest[0]) != target:
+                raise GraphError(f"that would hide the parameter '{rest[0]}' from a node that uses it")
             if is_exposed:
                 return syntax.dotted(rest)
             way = _way(scope, target)
@@ -162,4 +170,6 @@ def _way(scope: Node, target: Node) -> Path:
     """The shortest path that finds the target from this component."""
     names = target.keys[1::2]
     ways = (names[start:] for start in reversed(range(len(names))))
-    return next((way for way in ways if find_node(scope, way, 0) == (target, ())), names)
+    if not (way := next((way for way in ways if find_node(scope, way, 0) == (target, ())), None)):
+        raise GraphError(f"that would hide '{target.path}' from a node that refers to it; choose another name")
+    return way

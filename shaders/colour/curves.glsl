@@ -25,7 +25,11 @@ vec3 curve(vec3 x, vec3 y0, vec3 y1, vec3 y2, vec3 y3, vec3 y4) {
 }
 
 vec4 recolor(vec4 c) {
+    const vec3 STRAIGHT = vec3(0.25, 0.5, 0.75);
     mat3 points = transpose(mat3(red, green, blue));
-    vec3 rgb = curve(unpremultiply(c).rgb, vec3(0.0), points[0], points[1], points[2], vec3(1.0));
+    vec3 rgb = unpremultiply(c).rgb;
+    if (red != STRAIGHT || green != STRAIGHT || blue != STRAIGHT) {
+        rgb = curve(rgb, vec3(0.0), points[0], points[1], points[2], vec3(1.0));
+    }
     return premultiply(vec4(curve(rgb, ends.xxx, master.xxx, master.yyy, master.zzz, ends.yyy), c.a));
 }

@@ -101,6 +101,14 @@ def test_wires_outside_a_component_stay_on_their_ports(graph):
     assert reader.table["inputs"] == ["group1.result"]
 
 
+def test_no_new_name_hides_one_that_is_referred_to(graph):
+    inner = components.group(graph, ["soft"])
+    components.group(graph, ["source"], name="group2")
+    assert components.group(graph, [f"{inner.name}/soft"]).name == "group3"
+    with pytest.raises(ng.GraphError, match="would hide 'group2/source'"):
+        graph.rename("group1/group3", "group2")
+
+
 def test_pasted_nodes_refer_to_each_other(graph):
     add_counter(graph)
     text = components.copy(graph, ["source", "soft", "count", "count_loop"])

@@ -21,7 +21,7 @@ FILES = {
         nodes.add = {op = "glsl", inputs = ["loop"], file = "../glsl/add.glsl", params.k = "=by"}
         nodes.out = {op = "out", inputs = ["add"]}""",
     "glsl/add.glsl": '#include "one.glsl"\n#include "lib/color.glsl"\n'
-    'uniform float k;\nvec4 recolor(vec4 c) { return c + k * ONE; }',
+    "uniform float k;\nvec4 recolor(vec4 c) { return c + k * ONE; }",
     "glsl/one.glsl": "#define ONE 1.0",
 }
 
