@@ -253,4 +253,4 @@ class Editor:
         )
         self.shell.update()
         if not self.window.pointer.down and self._title_seen.changed(self.session.name, self.session.unsaved):
-            dpg.set_viewport_title(f"{'* ' * self.session.unsaved}{self.session.name} - nodegraph")
+            dpg.set_viewport_title(theme.legible(f"{'* ' * self.session.unsaved}{self.session.name} - nodegraph"))

@@ -51,8 +51,9 @@ def asks(editor, words):
 def test_saving_keeps_what_was_written_and_what_it_names(launch, tmp_path):
     path = by_hand(tmp_path / "мои работы")
     (elsewhere := tmp_path / "新しい folder").mkdir()
+    (tmp_path / os.fsdecode(b"latin \xe9.toml")).touch()
     with launch() as editor:
-        editor.key("ctrl+o")
+        editor.key("ctrl+v", "ctrl+o")  # Neither an empty clipboard nor that name may bring the window down.
         editor.enter(str(path))
         editor.key("space")
         soften(editor, "0.02")

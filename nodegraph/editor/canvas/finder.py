@@ -116,7 +116,7 @@ class Finder:
         if self._choice_seen.changed(entry):
             self._chosen_at = time.monotonic()
             help = " ".join(entry.help.partition("\n\n")[0].split()) if entry else "Nothing matches."
-            dpg.set_value(
+            widgets.relabel(
                 self._help, help + "\n\nEnter copies it in; Shift+Enter links the file." * bool(entry and entry.path)
             )
         dwelt = time.monotonic() > self._chosen_at + DWELL_SECONDS

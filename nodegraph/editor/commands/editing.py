@@ -49,7 +49,7 @@ def copy(editor: "Editor") -> None:
 def paste(editor: "Editor") -> None:
     editor.layout = "patch"
     try:
-        arranging.paste(editor.board, dpg.get_clipboard_text() or "", editor.spot())
+        arranging.paste(editor.board, editor.window.clipboard(), editor.spot())
     except Error as error:
         raise Error(f"the clipboard holds no patch: {error}") from None
 

@@ -56,20 +56,21 @@ class FileChooser:
                 return
             for is_file, path in sorted(found, key=lambda each: (each[0], each[1].name.lower())):
                 if not is_file:
-                    item = dpg.add_selectable(label=f"{path.name}/", callback=lambda path=path: self._enter(path))
+                    item = dpg.add_selectable(label=theme.legible(f"{path.name}/"), callback=lambda path=path: self._enter(path))
                     dpg.bind_item_theme(item, theme.style(Text=theme.MUTED))
                 elif not self.suffixes or path.suffix.lower() in self.suffixes:
-                    item = dpg.add_selectable(label=path.name, callback=lambda path=path: self._pick(path))
+                    item = dpg.add_selectable(label=theme.legible(path.name), callback=lambda path=path: self._pick(path))
                 else:
                     continue
                 dpg.configure_item(item, disable_popup_close=True)
 
     def _pick(self, path: Path) -> None:
         """One click names it, and a second chooses it."""
-        again = dpg.get_value(self._entry) == path.name
-        dpg.set_value(self._entry, path.name)
+        name = theme.legible(path.name)
+        again = dpg.get_value(self._entry) == name
+        dpg.set_value(self._entry, name)
         for item in dpg.get_item_children(self._list, 1):
-            dpg.set_value(item, dpg.get_item_label(item) == path.name)
+            dpg.set_value(item, dpg.get_item_label(item) == name)
         if again:
             self._submit()
 
@@ -95,4 +96,4 @@ class FileChooser:
             self.accept(path)
 
     def _complain(self, text: str) -> None:
-        dpg.configure_item(self._note, default_value=text, color=theme.ERROR)
+        widgets.relabel(self._note, text, color=theme.ERROR)

@@ -44,6 +44,10 @@ class Native:
         self._glfw.glfwGetWindowContentScale(self._window, byref(across), byref(down))
         return across.value
 
+    def clipboard(self) -> str:
+        self._glfw.glfwGetClipboardString.restype = c_char_p
+        return (self._glfw.glfwGetClipboardString(self._window) or b"").decode(errors="replace")
+
     def wait_for_input(self, seconds: float) -> bool:
         if not self._x11.XPending(self._display):
             select.select([self._x11.XConnectionNumber(self._display)], [], [], seconds)

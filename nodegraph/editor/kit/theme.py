@@ -138,8 +138,14 @@ def _face(file: str) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(file, 512)
 
 
+def legible(text: str) -> str:
+    """A file's name may hold bytes that are not Unicode, and those crash Dear PyGui."""
+    return text.encode(errors="replace").decode()
+
+
 def clipped(text: str, width: float, size: float, name: str = "text") -> str:
     """The text, with an ellipsis for what would not fit."""
+    text = legible(text)
     if text_width(text[:200], size, name) <= width:
         return text
     text = text[:200]

@@ -9,7 +9,7 @@ import dearpygui.dearpygui as dpg
 from ..model.geometry import Rect
 from ..model.pointer import Button, Pointer
 from . import theme
-from .theme import px
+from .theme import legible, px
 
 Action = Callable[..., object]
 NOWHERE = Rect(-2000, -2000, -1000, -1400)  # A pane placed out here is hidden.
@@ -43,7 +43,7 @@ def takes_keys(item: int) -> int:
 
 
 def field(text: str = "", **options: Any) -> int:
-    return takes_keys(dpg.add_input_text(default_value=text, **options))
+    return takes_keys(dpg.add_input_text(default_value=legible(text), **options))
 
 
 def entry(text: str, commit: Action, name: str = "", **options: Any) -> int:
@@ -62,17 +62,21 @@ def entry(text: str, commit: Action, name: str = "", **options: Any) -> int:
 def refill(item: int, text: str) -> None:
     """Change an entry's text, unless someone is typing in it."""
     if not dpg.is_item_active(item):
-        dpg.configure_item(item, default_value=text, user_data=text)
+        dpg.configure_item(item, default_value=legible(text), user_data=legible(text))
 
 
 def label(text: str, color: theme.Color = theme.TEXT, font: str = "text", **options: Any) -> int:
-    item = dpg.add_text(text, color=color, **options)
+    item = dpg.add_text(legible(text), color=color, **options)
     dpg.bind_item_font(item, theme.font(font))
     return item
 
 
+def relabel(item: int, text: str, **options: Any) -> None:
+    dpg.configure_item(item, default_value=legible(text), **options)
+
+
 def draw_text(at: Sequence[float], text: str, size: float, color: theme.Color, font: str = "") -> None:
-    item = dpg.draw_text(at, text, size=round(size), color=color)
+    item = dpg.draw_text(at, legible(text), size=round(size), color=color)
     if font:
         dpg.bind_item_font(item, theme.font(font))
 
@@ -85,7 +89,7 @@ def tip(item: int, text: str) -> None:
 
 
 def button(text: str, action: Action, help: str = "", *, primary: bool = False, **options: Any) -> int:
-    item = dpg.add_button(label=text, callback=action, **options)
+    item = dpg.add_button(label=legible(text), callback=action, **options)
     if primary:
         lit = theme.mix(theme.ACCENT, theme.TEXT, 0.35)
         dpg.bind_item_theme(
@@ -122,7 +126,7 @@ def choice(options: list[str], chosen: Callable[[str], object], width: int, name
 
 
 def menu_item(text: str, action: Action, keys: str = "", **options: Any) -> int:
-    return dpg.add_menu_item(label=text, callback=action, shortcut=keys and f"     {keys}", **options)
+    return dpg.add_menu_item(label=legible(text), callback=action, shortcut=keys and f"     {keys}", **options)
 
 
 def on_right_click(item: int, action: Action) -> None:

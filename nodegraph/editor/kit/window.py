@@ -73,6 +73,14 @@ class Window:
     def idle_seconds(self) -> float:
         return time.monotonic() - self._drawn_at
 
+    def clipboard(self) -> str:
+        """Dear PyGui's own call aborts the process when the clipboard holds no text."""
+        if self.native:
+            return self.native.clipboard()
+        import pyperclip
+
+        return pyperclip.paste()
+
     def resize(self, size: Point) -> None:
         dpg.configure_viewport(0, width=round(size.x), height=round(size.y))
 

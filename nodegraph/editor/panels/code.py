@@ -129,7 +129,7 @@ class CodePanel(Panel):
         message = (
             (f"Line {error.line}: " if error.line else "") + error.cause if error else "Changes apply as you type."
         )
-        dpg.configure_item(self._message, default_value=message, color=theme.ERROR if error else theme.FAINT)
+        widgets.relabel(self._message, message, color=theme.ERROR if error else theme.FAINT)
         with widgets.inside(self._paper):
             if error and error.line:
                 top = pad + size * (error.line - 1)

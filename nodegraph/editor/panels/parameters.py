@@ -134,7 +134,7 @@ class ParametersPanel(Panel):
         notice = health.notices.get(node.path, "")
         if self._seen.changed(str(error), notice):
             color = theme.ERROR if error else theme.NOTICE
-            dpg.configure_item(self._fault, default_value=str(error) or notice, color=color, show=bool(error or notice))
+            widgets.relabel(self._fault, str(error) or notice, color=color, show=bool(error or notice))
 
 
 def _shared(nodes: list[Node]) -> list[Param]:

@@ -133,7 +133,7 @@ class Row:
         widgets.light(self._expose, bool(binding.exposed_as))
         live = binding.live if has_expression(binding.value) else None
         self.complaint = binding.complaint or (live.cause if isinstance(live, Error) else "")
-        dpg.configure_item(self._complaint, default_value=self.complaint, show=bool(self.complaint))
+        widgets.relabel(self._complaint, self.complaint, show=bool(self.complaint))
 
     def _control(self) -> controls.Control:
         param, value = self.binding.param, self.binding.value
