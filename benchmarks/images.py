@@ -98,6 +98,8 @@ def costs():
         for name in names:
             engine, work = cooking(name, pixels, frames)
             with engine:
+                for _ in range(25 // frames * (registry()[name].category == "time")):
+                    work()  # Until there is a past, every remembered frame is the same texture.
                 rounds = 1 if registry()[name].category == "texture" else 3
                 times = compare({"it": work, "copy": copy}, rounds=rounds, per=frames)
             ratios[name].append(times["it"].cpu / times["copy"].cpu)

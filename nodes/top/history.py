@@ -34,8 +34,9 @@ def _past(node: Build, count: int) -> list[Image]:
 def _bank_shader(count: int) -> str:
     """Add each of some frames to a sum, where a pixel's age is within one frame of it."""
     samplers = "".join(f"uniform sampler2D frame{i};\n" for i in range(count))
-    terms = "".join(f" + texture(frame{i}, uv) * max(1.0 - abs(age.r - first - {i}.0), 0.0)" for i in range(count))
-    return f"uniform float first;\n{samplers}vec4 blend(vec4 sum, vec4 age, vec2 uv) {{ return sum{terms}; }}"
+    weights = [f"(1.0 - abs(age.r - first - {i}.0))" for i in range(count)]
+    terms = "".join(f"if ({w} > 0.0) sum += {w} * textureLod(frame{i}, uv, 0.0);\n" for i, w in enumerate(weights))
+    return f"uniform float first;\n{samplers}vec4 blend(vec4 sum, vec4 age, vec2 uv) {{\n{terms}return sum; }}"
 
 
 @operator(
