@@ -11,13 +11,21 @@ from .common import NAME, chop, numbers, one_each, words
 _NAMES = Param("names", "text", "value", "Its channels, apart by spaces.")
 _AMPLITUDE = Param("amplitude", "float", 1, "Multiplies the wave.", range=(0, 2))
 _OFFSET = Param("offset", "float", 0, "Added last.", range=(-1, 1))
+
+
+def _triangle(phase: Expr, width: Expr) -> Expr:
+    at = fn.fract(phase + width / 2)
+    return 2 * fn.select(at < width, at / width, (1 - at) / (1 - width)) - 1
+
+
 _WAVES = {
     "sine": lambda phase, width: fn.sin(phase * 2 * np.pi),
-    "triangle": lambda phase, width: 1 - 4 * fn.abs(fn.fract(phase + 0.25) - 0.5),
+    "triangle": _triangle,
     "saw": lambda phase, width: 2 * fn.fract(phase + 0.5) - 1,
     "square": lambda phase, width: fn.select(phase < width, 1, -1),
     "ramp": lambda phase, width: phase,
     "pulse": lambda phase, width: phase < width,
+    "bell": lambda phase, width: fn.exp(-32 * (phase - width) ** 2),
 }
 
 
@@ -42,12 +50,14 @@ def constant(node: Build) -> Channels:
 @chop(
     "lfo",
     params=[
-        Param("shape", "menu", "sine", "Ramp and pulse run from 0 to 1; the rest from -1.", options=tuple(_WAVES)),
+        Param(
+            "shape", "menu", "sine", "Ramp, pulse and bell run from 0 to 1; the rest from -1.", options=tuple(_WAVES)
+        ),
         Param("frequency", "float", 1, "Changing it causes no jump.", range=(0, 4), unit="hertz"),
         _AMPLITUDE,
         _OFFSET,
         Param("phase", "float", 0, "Moves it along.", range=(0, 1), unit="cycles"),
-        Param("width", "float", 0.5, "The share of a cycle for which a square or pulse is high.", min=0, max=1),
+        Param("width", "float", 0.5, "The share of a cycle that is high, or that rises to the peak.", min=0, max=1),
         Param("reset", "pulse", help="Go back to the start of a cycle."),
         NAME,
     ],
@@ -77,12 +87,14 @@ _SAMPLES = limits.Limit(1 << 20, "samples in a channel")
         Param("samples", "int", 1, "With more than one, a channel is a curve that scrolls.", min=1, range=(1, 512)),
         Param("span", "float", 8, "Turns along that curve.", range=(0, 32)),
         Param("seed", "int", 0, "Picks another wander."),
+        Param("phase", "float", 0, "Moves it along, by so many turns.", range=(0, 8)),
     ],
 )
 def noise(node: Build) -> Channels:
     """Smooth wandering between -1 and 1, different on each channel."""
     settings = {name: node.param(name) for name in ("names", "amplitude", "offset", "octaves", "samples", "span")}
-    return node.call(_wander, node.clock(node.param("frequency")), node.seed, **settings, returns=Channels())
+    at = node.clock(node.param("frequency")) + node.param("phase")
+    return node.call(_wander, at, node.seed, **settings, returns=Channels())
 
 
 def _wander(

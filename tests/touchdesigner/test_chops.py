@@ -21,6 +21,7 @@ PAIR = op("pair", "constantCHOP", const0name="x", const0value=3, const1name="y",
             30,
             2,
         ),
+        (op("it", "lfoCHOP", wavetype="tri", bias=0.6), "chan1", 24, 1),
         (op("it", "lfoCHOP", wavetype="square"), "chan1", 40, -1),
         (op("it", "mathCHOP", "pair", preop="pos", chanop="add", preoff=1, gain=2, fromrange2=4), "x", 0, 4),
         (op("it", "mathCHOP", "pair", "pair", chopop="mul", postop="negate"), "y", 0, -16),
@@ -49,5 +50,6 @@ def test_noise_is_a_fixed_curve_unless_it_is_time_sliced():
     curve = network(op("it", "noiseCHOP"), op("picture", "choptoTOP", chop="it"))
     row = render(curve)[0, :, 0]
     assert len(row) == 601 and row.std() > 0.1 and np.array_equal(render(curve, 50)[0, :, 0], row)
-    live = network(op("it", "noiseCHOP", timeslice=True), *shown("=op('it')[0]"))
-    assert not math.isclose(pixel(live, 0)[0], pixel(live, 50)[0])
+    for moving in ({"timeslice": True}, {"end": 0, "tx": "=absTime.seconds"}):
+        live = network(op("it", "noiseCHOP", **moving), *shown("=op('it')[0]"))
+        assert not math.isclose(pixel(live, 0)[0], pixel(live, 50)[0])

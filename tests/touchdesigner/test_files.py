@@ -96,6 +96,15 @@ def test_the_root_names_and_describes_the_graph_and_it_has_no_path(tmp_path):
     assert pixel(ng.load(tmp_path / "glow.toml"), Gain=0.75)[0] == 0.75
 
 
+def test_credit_is_taken_from_custom_parameters():
+    about = [
+        {"name": "Author", "style": "Str", "value": "A. Studio"},
+        {"name": "License", "style": "Str", "default": "MIT"},
+    ]
+    data = network(custom_pars={"About": about}).data
+    assert (data["author"], data["license"]) == ("A. Studio", "MIT")
+
+
 def test_a_newer_version_opens_with_a_note():
     assert "version 3.0" in lost(opened(YAML.replace("'2.1'", "'3.0'")))["glow_note"]
     assert not lost(opened(YAML.replace("'2.1'", "'2.2'")))

@@ -71,7 +71,7 @@ def translated(source):
 )
 def test_an_expression_has_pythons_value(source, value):
     graph = translated(f"={source}")
-    assert not lost(graph)
+    assert list(lost(graph)) == ["note"] * ("Word" in source)
     assert pixel(graph, 660)[0] == pytest.approx(value)
 
 

@@ -64,6 +64,18 @@ def test_the_default_sphere_is_geodesic():
     assert (np.sum(smoothed["N"] * smoothed["P"], axis=1) > 0.99).all()
 
 
+def test_a_cusp_flattens_only_the_faces_at_sharp_edges():
+    def normals(frequency):
+        found = points(op("ball", "spherePOP", freq=frequency), op("it", "facetPOP", "ball", operation="cusp"))
+        assert len(found["P"]) == 60 * frequency**2
+        return found["N"], found["P"]
+
+    flat, corners = (rows.reshape(-1, 3, 3) for rows in normals(1))
+    centres = corners.mean(1, keepdims=True)
+    assert np.allclose(flat, centres / np.linalg.norm(centres, axis=-1, keepdims=True), atol=1e-4)
+    assert np.allclose(*normals(8), atol=0.02)
+
+
 def test_generated_points_fill_a_ball_evenly():
     radii = np.linalg.norm(points(op("it", "pointgeneratorPOP"))["P"], axis=1)
     assert len(radii) == 10_000 and radii.max() <= 1.0001 and np.mean(radii < 0.5) == pytest.approx(1 / 8, abs=0.015)

@@ -35,10 +35,16 @@ class Assembly:
         return {
             "name": self.root.name,
             "description": comment if isinstance(comment, str) else "",
+            **{key: self._credit(key) for key in ("author", "license")},
             "tags": [tag for tag in tags if isinstance(tag, str)] if isinstance(tags, list) else [],
             "size": _DEFAULT_SIZE if self._follows_graph else None,
             **self._body(self.root),
         }
+
+    def _credit(self, key: str) -> str:
+        """The format has no field for these, so authors put them in custom parameters."""
+        custom = self.root.customs.get(key.title())
+        return value if custom and isinstance(value := custom.values[0], str) else ""
 
     def _convert_inside(self, component: Op) -> None:
         for custom in component.customs.values():

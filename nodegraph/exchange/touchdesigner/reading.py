@@ -158,6 +158,8 @@ class Reader:
                 if (path := text_of(found.value)) and not op.find(path):
                     raise Outside(f"'{custom.name}' names '{path}', which is not in this file")
                 return op.find(path)
+            if custom.kind == "text" and is_component(op):
+                self.values.note(op, f"later changes to '{custom.name}', whose text is read once, on opening")
             return found
         if fault := self.values.expose(op, custom):
             raise GraphError(fault.cause)

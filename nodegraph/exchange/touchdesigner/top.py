@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from ...errors import Error, GraphError
-from ...lang.expr import Expr, Name, as_expr, fn
+from ...lang.expr import Apply, Expr, Name, as_expr, fn
 from .network import Op
 from .reading import Values
 from .site import Site, Table
@@ -58,6 +58,14 @@ class Formats:
         return [op.upstream] if op.upstream else []
 
 
+def _whole(side: Expr) -> Expr:
+    """TouchDesigner cuts a fraction off, where we would round it."""
+    is_whole = isinstance(side, Name) or (
+        isinstance(side, Apply) and side.function in ("trunc", "floor", "ceil", "round")
+    )
+    return side if is_whole else fn.trunc(side)
+
+
 def _depth(format: str) -> tuple[int, bool, int]:
     match = _FORMAT.fullmatch(format)
     return (int(match[2][:2]), match[3] == "float", len(match[1].lstrip("s")) % 9) if match else (12, True, 4)
@@ -89,7 +97,7 @@ class Top(Site):
             return [Name(("width",)), Name(("height",))]
         if self.lead and self.resolution == "useinput":
             return self.sides_of(self.lead)
-        stated = self.vector("resolution", "wh")
+        stated = list(map(_whole, self.vector("resolution", "wh")))
         natural = self.sides_of(self.lead) if self.lead else stated
         if self.resolution in ("useinput", "custom"):
             return stated

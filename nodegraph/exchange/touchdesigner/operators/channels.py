@@ -15,7 +15,7 @@ from .colour import MATH
 _JOINS = {"add": "add", "sub": "subtract", "mul": "multiply", "div": "divide", "avg": "average", "len": "length"}
 _JOINS |= {"min": "minimum", "max": "maximum"}
 _UNARY = {"off": "none", "negate": "negate", "pos": "abs", "root": "root", "square": "square", "inverse": "inverse"}
-_WAVES = {"sin": "sine", "tri": "triangle", "ramp": "ramp", "square": "square", "pulse": "pulse"}
+_WAVES = {"sin": "sine", "tri": "triangle", "ramp": "ramp", "square": "square", "pulse": "pulse", "normal": "bell"}
 
 
 def names(pattern: str) -> list[str]:
@@ -61,8 +61,10 @@ def parameter(td: Site) -> None:
     idle="resetcondition",
 )
 def lfo(td: Site) -> None:
-    if any(td.inputs) or (td.is_set("bias") and td.word("wavetype") == "tri"):
-        raise GraphError("it has inputs, or a leaning triangle, which have no equal here")
+    if any(td.inputs):
+        raise GraphError("it has inputs, which have no equal here")
+    if td.op.pars.get("wavetype") == "normal":
+        td.note("the exact width of its bell, which is unpublished")
     frequency = td["frequency"] * td["play"]
     is_pulse = td.op.pars.get("wavetype") == "pulse"  # High for one frame of each cycle.
     width: Expr = fn.abs(frequency) / td.reader.rate if is_pulse else 0.5 + td["bias"] / 2
@@ -109,7 +111,7 @@ def math_(td: Site) -> None:
 
 @converts(
     "noiseCHOP",
-    "seed=1 period=1 harmon=1 amp=1 timeslice=off start=0 end=10 channelname=chan1 rate=60 tx=0",
+    "seed=1 period=1 harmon=1 amp=1 timeslice=off start=0 end=10 channelname=chan1 rate=60 t[xyz]=0",
     fixed="periodunit=seconds startunit=seconds endunit=seconds exp=1 numint=0 constraint=none",
     idle="type spread rough normal left right",
 )
@@ -118,8 +120,7 @@ def noise(td: Site) -> None:
     seconds, period = td["end"] - td["start"], fn.max(td["period"], 1e-6)
     params = {"frequency": 1 / period} if td.on("timeslice") else {"frequency": 0, "span": seconds / period}
     params |= {} if td.on("timeslice") else {"samples": fn.round(seconds * td["rate"]) + 1}
-    if not isinstance(td.plain(td["tx"]), int | float):
-        raise GraphError("parameter 'tx' moves it, which has no equal here")
+    params["phase"] = sum(td.vector("t", "xyz"))
     channels = " ".join(names(td.word("channelname")))
     td.add("chop.noise", names=channels, amplitude=td["amp"], octaves=td["harmon"] + 1, seed=td["seed"], **params)
 

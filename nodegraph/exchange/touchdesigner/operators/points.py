@@ -137,9 +137,10 @@ def merge(td: Site) -> None:
 @converts("facetPOP", "operation=none angle=20 computenormals=on", fixed="group=", idle="technique")
 def facet(td: Site) -> None:
     operation = td.word("operation", ("none", "cusp", "unique"))
-    if operation == "unique" or (operation == "cusp" and td.fixed("angle") < 120):
-        td.note("its sharp edges; the normals are smooth everywhere")
-    td.add("pop.normals" if td.on("computenormals") else "null", td.inputs[:1])
+    smooth = td.add("pop.normals" if td.on("computenormals") or operation == "cusp" else "null", td.inputs[:1])
+    # A surface seldom folds back on itself, and splitting it would only cost time.
+    if operation == "unique" or (operation == "cusp" and td.plain(td["angle"] > 150) != 1):
+        td.add("pop.facet", [smooth], angle=td["angle"] if operation == "cusp" else 180 * (1 - td["computenormals"]))
 
 
 def _new_attributes(td: Site) -> list[str]:

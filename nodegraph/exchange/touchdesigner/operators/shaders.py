@@ -107,17 +107,21 @@ def uniform_values(td: Site, uniforms: Iterable[Uniform]) -> dict[str, Any]:
 
 @converts(
     "glslTOP glslmultiTOP",
-    f"mode=vertexpixel pixeldat= computedat= vertexdat= predat= inputextenduv=zero {UNIFORMS}",
+    f"mode=vertexpixel pixeldat= computedat= vertexdat= predat= inputextenduv=zero clearoutputs=on "
+    f"clearvalue[rgba]=0 autodispatchsize=on {UNIFORMS}",
     fixed=f"type=texture2d inputmapping=all {UNUSED}",
-    idle=f"{IDLE} numcolorbufs inputextendw outputaccess *dispatchsize* clearoutputs clearvalue? *depth nval",
+    idle=f"{IDLE} numcolorbufs inputextendw outputaccess dispatchsize? *depth nval",
 )
 def glsl_top(td: Top) -> None:
     is_compute = td.word("mode", ("vertexpixel", "compute")) == "compute"
     if not is_compute and td.is_set("vertexdat"):
         raise GraphError("it has a vertex shader of its own, which has no equal here")
-    if is_compute and td.is_set("npasses", "outputaccess"):
-        raise GraphError("its compute shader reads what it wrote before, which has no equal here")
     code = source(td, "computedat" if is_compute else "pixeldat")
+    keeps_output = td.is_set("clearoutputs") and re.search(r"TDImageLoadOutput|imageLoad", code)
+    if is_compute and (keeps_output or td.is_set("npasses", *(f"clearvalue{channel}" for channel in "rgba"))):
+        raise GraphError("its compute shader needs passes, or an output that is not clear, which have no equal here")
+    if is_compute and td.is_set("autodispatchsize"):
+        td.note("its own dispatch size; the whole picture is covered")
     wires: Any = [wire for wire in td.inputs if wire]
     td.lead = next(filter(None, td.sources), None)
     params: dict[str, Any] = {}

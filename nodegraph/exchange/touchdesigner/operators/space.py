@@ -17,6 +17,7 @@ _BACKGROUND = "bgcolor[rgba]=0 premultrgbbyalpha=on"
 # Each kernel's name here, and its standard deviation over its half width.
 _KERNELS = {"catmull": ("catmull", 0.35), "gaussian": ("gaussian", 0.43), "box": ("box", 0.58)}
 _KERNELS |= {"bartlette": ("triangle", 0.41), "hanning": ("hann", 0.36), "blackman": ("blackman", 0.32)}
+_KERNELS["sinc"] = _KERNELS["catmull"]
 _UNIT_ROWS = {name: [float(name == other) for other in RGBA] for name in RGBA}
 
 
@@ -178,6 +179,8 @@ def remap(td: Top) -> None:
 def blur(td: Top) -> None:
     units = [1, 1] if td.word("offsetunit") == "pixels" else [unit * td.sides[1] for unit in td.heights("offsetunit")]
     spacing = [td[f"offset{a}"] * td[f"filterscale{a}"] * td[f"scale{a}"] * u for a, u in zip("xy", units, strict=True)]
+    if td.op.pars.get("type") == "sinc":
+        td.note("its sinc kernel, whose width is unpublished; Catmull's stands in")
     kernel = td.choice("type", {name: ours for name, (ours, _) in _KERNELS.items()})
     params = {"kernel": kernel, "taps": td["size"], "spacing": spacing, "rotation": td["rotate"] + td["rotatez"]}
     if not td.is_set("preshrink"):
