@@ -47,7 +47,7 @@ def example_picture(operator, folder, device):
 
 
 def write_example_files(folder):
-    """The picture, clip, colour table, sound and table that examples read."""
+    """The picture, clip, colour table, sound, mesh and table that examples read."""
     shutil.copy(gallery()["kaleidoscope"], folder / "fold.toml")
     warm = (
         f"{r**0.6} {0.1 + 0.8 * g} {0.3 * b + 0.3 * (1 - r)}\n" for b, g, r in itertools.product((0, 0.5, 1), repeat=3)
@@ -56,6 +56,8 @@ def write_example_files(folder):
     (folder / "table.csv").write_text(
         "time,low,high\n" + "".join(f"{i / 9},{i * 3 % 5},{4 + i % 3}\n" for i in range(9))
     )
+    prism = "v 0 0 0,v 2 0 0,v 1 1.6 0,v 0 0 2,v 2 0 2,v 1 1.6 2,f 1 3 2,f 4 5 6,f 1 2 5 4,f 2 3 6 5,f 3 1 4 6"
+    (folder / "prism.obj").write_text(prism.replace(",", "\n"))
     seconds = np.arange(2 * 48000) / 48000
     chord = sum(np.sin(2 * np.pi * pitch * seconds) / (n + 1) for n, pitch in enumerate((110, 330, 880, 2640))) / 3
     with wave.open(str(folder / "chord.wav"), "wb") as sound:
