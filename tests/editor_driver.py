@@ -143,7 +143,7 @@ class Driver:
             self.send("mouseup", button)
 
     def add(self, query, at):
-        self.point(self.ask(f"world{at}"))
+        self.point(f"world{at}")
         self.key("Tab")
         self.enter(query)
 

@@ -167,7 +167,10 @@ class Board:
         return [(self.wires[row], self.curves[row]) for row in _meeting(self._wire_bounds, area.grown(2))]
 
     def free_spot(self, corner: Point) -> Point:
-        return _clear_of([card.rect for card in self.cards.values()], corner.snapped(10))
+        """The nearest place, to the right or below, where a new card overlaps none."""
+        corner, taken = corner.snapped(10), [card.rect for card in self.cards.values()]
+        beside = [Point(card.rect.left + SPACING.x, corner.y) for card in self.cards_in(Rect.at(corner, SIZE).grown(9))]
+        return min((_clear_of(taken, start) for start in (corner, *beside)), key=lambda spot: math.dist(spot, corner))
 
     def socket_at(self, point: Point, reach: float) -> Socket | None:
         near = [socket for card in self.cards_in(Rect(*point, *point).grown(reach)) for socket in card.sockets]

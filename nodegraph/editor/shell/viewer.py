@@ -73,6 +73,7 @@ class Viewer:
         widgets.place(self.bar, area._replace(bottom=middle.top))
         widgets.place(self.foot, area._replace(top=middle.bottom))
         self.surface.place(middle)
+        self.view.pan(((middle.size - self.view.size) / 2).snapped())
         self.view.size = middle.size
         dpg.set_item_pos(self._tools, (area.size.x - px(342), px(4)))
 
