@@ -3,6 +3,7 @@
 Each name is imported when it is first used, so that `import nodegraph` costs nothing and opens nothing.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from .exchange import gallery, load
     from .graph.graph import Graph
     from .graph.node import Node
+    from .notebook import show
 
 __all__ = [
     "Engine",
@@ -27,6 +29,7 @@ __all__ = [
     "ShaderError",
     "gallery",
     "load",
+    "show",
 ]
 _HOMES = {
     "Engine": "cook.engine",
@@ -34,10 +37,21 @@ _HOMES = {
     "Node": "graph.node",
     "gallery": "exchange",
     "load": "exchange",
+    "show": "notebook",
 }
 
 
-def __getattr__(name: str) -> Any:
+def _find(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'nodegraph' has no attribute '{name}'")
     return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+if not TYPE_CHECKING:  # A type checker that saw it would accept any name.
+    __getattr__ = _find
+
+# A graph cannot cook itself, so in a notebook IPython is told how to show one.
+if _shell := "IPython" in sys.modules and sys.modules["IPython"].get_ipython():
+    _shell.display_formatter.formatters["text/html"].for_type(
+        "nodegraph.graph.graph.Graph", lambda graph: import_module(".notebook", __name__).graph_html(graph)
+    )

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from ..errors import Error
-from . import describe, editing, files, play, render
+from . import describe, editing, files, judging, play, render
 from .terminal import say
 
 COMMANDS: list[Callable[..., None]] = [
@@ -22,9 +22,11 @@ COMMANDS: list[Callable[..., None]] = [
     files.pack,
     files.unpack,
     files.export,
-    files.check,
+    judging.check,
+    judging.compare,
     describe.info,
     describe.ops,
+    describe.schema,
     describe.doctor,
 ]
 

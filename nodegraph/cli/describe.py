@@ -1,4 +1,4 @@
-"""The commands that only tell: `info`, `ops` and `doctor`. The first two print the same facts as text or JSON."""
+"""The commands that only tell. `info` and `ops` print the same facts as text or JSON."""
 
 import json
 import os
@@ -11,6 +11,7 @@ import typer
 
 from ..errors import Error
 from ..jobs import Doctor
+from . import completion
 from .terminal import AsJson, File, plain, run
 
 if TYPE_CHECKING:
@@ -53,7 +54,10 @@ def info(file: File, as_json: AsJson = False) -> None:
 
 
 def ops(
-    name: Annotated[str | None, typer.Argument(metavar="NAME", help="One operator, to show in full.")] = None,
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="NAME", help="One operator, to show in full.", autocompletion=completion.operators),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """List the operators, or show one's ports and parameters."""
@@ -67,6 +71,13 @@ def ops(
         return _interface(facts, facts["params"])
     for category, members in groupby(sorted(registry().values(), key=lambda op: op.category), lambda op: op.category):
         _section(category, [(op.name, op.help.partition(". ")[0].rstrip(".")) for op in members])
+
+
+def schema() -> None:
+    """Print a JSON Schema of graph files, with every installed operator, for a text editor."""
+    from ..graph.json_schema import json_schema
+
+    _print_json(json_schema())
 
 
 def doctor() -> None:

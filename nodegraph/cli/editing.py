@@ -4,10 +4,15 @@ from typing import Annotated
 
 import typer
 
+from . import completion
+
 
 def edit(
     file: Annotated[
-        str | None, typer.Argument(metavar="[FILE]", help="What to open; with none, the start screen.")
+        str | None,
+        typer.Argument(
+            metavar="[FILE]", help="What to open; with none, the start screen.", autocompletion=completion.files
+        ),
     ] = None,
 ) -> None:
     """Open the editor."""

@@ -1,4 +1,4 @@
-"""The commands that turn one file into another, or judge one: `pack`, `unpack`, `export` and `check`."""
+"""The commands that turn one file into another: `pack`, `unpack` and `export`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import Error, FileError
-from ..jobs import Check, Event, Pack, Verdict
+from ..jobs import Pack
 from .terminal import File, TimeLimit, plain, run, say
 
 Allow = Annotated[
@@ -58,25 +58,3 @@ def export(
         raise FileError(f"'{output}' is also an input; write the output elsewhere", file=file)
     graph.save(output)
     say(f"wrote {output}")
-
-
-def check(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Graphs, specimens, gallery names or imports.")],
-    time_limit: TimeLimit = Check.time_limit,
-) -> None:
-    """Load, compile and cook each file, small, and print a line on each: ok or FAILED."""
-    verdicts: list[Verdict] = []
-
-    def show(event: Event) -> None:
-        if isinstance(event, Verdict):
-            verdicts.append(event)
-            line = f"FAILED {event.file}: {event.fault}" if event.fault else f"ok     {event.file}"
-            print(plain(line.replace("\n", " ")), flush=True)
-
-    while rest := files[len(verdicts) :]:
-        try:
-            run(Check(rest, time_limit=time_limit), show)
-        except Error as error:  # One file has hung or crashed its process. The rest get another.
-            if len(verdicts) < len(files):
-                show(Verdict(files[len(verdicts)], error.cause))
-    raise typer.Exit(any(verdict.fault for verdict in verdicts))

@@ -53,7 +53,8 @@ def check(
 
 def compare(
     file: Annotated[
-        str, typer.Argument(metavar="A", help="A graph, a still, a clip or a sequence.", autocompletion=completion.files)
+        str,
+        typer.Argument(metavar="A", help="A graph, a still, a clip or a sequence.", autocompletion=completion.files),
     ],
     reference: Annotated[
         str, typer.Argument(metavar="B", help="Another, such as the look to match.", autocompletion=completion.files)

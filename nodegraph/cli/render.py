@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ..jobs import Render
-from . import options
+from . import completion, options
 from .options import option
 from .terminal import File, TimeLimit, run, say
 
@@ -29,7 +29,10 @@ def render(
         int | None, option("Frames", "How many: 1 for a still, else the whole duration.", "N", min=1)
     ] = None,
     values: Annotated[
-        list[str] | None, option("Graph", "An exposed parameter, or node.param.", "NAME=VALUE", "--set")
+        list[str] | None,
+        option(
+            "Graph", "An exposed parameter, or node.param.", "NAME=VALUE", "--set", autocompletion=completion.values
+        ),
     ] = None,
     inputs: Annotated[
         list[str] | None,
@@ -37,8 +40,12 @@ def render(
             "Graph", "Feeds the first in node, or as name=FILE, that one. 'photos/*.jpg' is a batch.", "FILE", "--input"
         ),
     ] = None,
-    preset: Annotated[str | None, option("Graph", "One of the graph's presets.", "NAME")] = None,
-    node: Annotated[str | None, option("Graph", "Render this node, not the first out.", "NAME")] = None,
+    preset: Annotated[
+        str | None, option("Graph", "One of the graph's presets.", "NAME", autocompletion=completion.presets)
+    ] = None,
+    node: Annotated[
+        str | None, option("Graph", "Render this node, not the first out.", "NAME", autocompletion=completion.nodes)
+    ] = None,
     audio: Annotated[
         str | None, option("Graph", "The sound that it moves to, and that a video carries.", "FILE")
     ] = None,

@@ -8,8 +8,14 @@ from typing import Annotated, Any
 import typer
 
 from ..jobs import Event, Job, Notice, Progress, Running
+from . import completion
 
-File = Annotated[str, typer.Argument(metavar="FILE", help="A graph, a specimen, a gallery name or an import.")]
+File = Annotated[
+    str,
+    typer.Argument(
+        metavar="FILE", help="A graph, a specimen, a gallery name or an import.", autocompletion=completion.files
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 TimeLimit = Annotated[
     float | None, typer.Option(min=0, metavar="SECONDS", help="Give up if cooking stalls for this long; 0 is never.")
@@ -25,13 +31,13 @@ def say(text: str) -> None:
     print(plain(text), file=sys.stderr)
 
 
-def run(job: Job, on_event: Callable[[Event], object] = lambda event: None) -> Any:
+def run(job: Job, on_event: Callable[[Event], object] = lambda event: None, has_bar: bool = True) -> Any:
     """Run a job in a child process, with its notices and a progress bar, and return its result."""
     running = Running(job)
     try:
         with running, _bar() as advance:
             for event in running:
-                if isinstance(event, Progress):
+                if isinstance(event, Progress) and has_bar:
                     advance(event)
                 elif isinstance(event, Notice):
                     say(f"notice: {event.text}")

@@ -25,6 +25,7 @@ from ..lang.expr import Expr, evaluate
 from ..lang.syntax import is_expression
 from .build import COPY, Build
 from .flatten import Instance, Key, find
+from .picture import Picture
 from .plan import stages_of
 from .session import Session
 from .stages import ANIMATED, FED, Draw, Image, Output, Signal, Stage, Variable
@@ -360,7 +361,9 @@ class Engine:
             raise Error(unknown("dtype", name, _FORMATS))
         is_data = instance.op == "out" and self.session.plan.lowering.build(instance).constant("alpha") == "data"
         shader = _STRAIGHT if _is_straight(alpha) and not is_data else COPY
-        return self._read(self.session.views.finished(instance, port, image, _FORMATS[name], shader))
+        picture = self._read(self.session.views.finished(instance, port, image, _FORMATS[name], shader)).view(Picture)
+        picture.is_straight = _is_straight(alpha) or is_data
+        return picture
 
     def _video(self, instance: Instance, port: str, image: Image) -> np.ndarray:
         width, height = (side + side % 2 for side in self._size(image))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..errors import Error
-from ..jobs.events import Notice, Progress
+from ..jobs.events import Notice, Progress, Tell, ignore
 from ..jobs.job import Job
 from ..jobs.process import Running
 from .kit import theme
@@ -20,6 +20,7 @@ class Task:
     title: str
     job: Job
     done: Callable[[Any], object]
+    hear: Tell
     running: Running | None = None
     progress: Progress | None = None
 
@@ -41,9 +42,9 @@ class Background:
     def current(self) -> Task | None:
         return self._tasks[0] if self._tasks else None
 
-    def start(self, title: str, job: Job, done: Callable[[Any], object]) -> None:
+    def start(self, title: str, job: Job, done: Callable[[Any], object], hear: Tell = ignore) -> None:
         """The job must hold a copy of the graph, since it may wait while the graph changes."""
-        self._tasks.append(Task(title, job, done))
+        self._tasks.append(Task(title, job, done, hear))
 
     def cancel(self) -> None:
         if self._tasks:
@@ -64,6 +65,7 @@ class Background:
         try:
             task.running = task.running or Running(task.job)
             for event in task.running.poll():
+                task.hear(event)
                 if isinstance(event, Progress):
                     task.progress = event
                 elif isinstance(event, Notice):

@@ -30,7 +30,9 @@ def _show(editor: "Editor", path: Path, verdict: Verdict) -> None:
     dialogs = editor.dialogs
     lines = [(each.level, each.text) for each in verdict.findings] or [(FAULT, verdict.fault)]
     count = sum(level != NOTE for level, _ in lines)
-    title = f"{path.name} has {count} thing{'s' * (count > 1)} to look at" if count else f"{path.name} is ready to share"
+    title = (
+        f"{path.name} has {count} thing{'s' * (count > 1)} to look at" if count else f"{path.name} is ready to share"
+    )
     if dialogs.title:  # Another dialog may hold work of the user's.
         editor.say(f"{title}: see nodegraph check --thorough", theme.NOTICE)
         return

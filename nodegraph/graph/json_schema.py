@@ -22,7 +22,9 @@ def json_schema() -> Schema:
     stop = _table({"at": _value(Param("at")), "color": _ref("color")}, required=["at", "color"])
     definitions = {
         "expression": _EXPRESSION,
-        "color": _either({"type": "string", "pattern": f"^({HEX_COLOR})$"}, _some(_value(Param("")), 3, 4), _value(Param(""))),
+        "color": _either(
+            {"type": "string", "pattern": f"^({HEX_COLOR})$"}, _some(_value(Param("")), 3, 4), _value(Param(""))
+        ),
         "palette": _either({"enum": list(PALETTES)}, _some(_either(_ref("color"), stop), 1), _ref("expression")),
         "exposed": _exposed(),
         "node": _node(),

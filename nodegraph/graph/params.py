@@ -17,7 +17,7 @@ _BLANKS: dict[str, Any] = {
 }  # fmt: skip
 # Operators also have `node`, which names another node, and `data`, any lists and tables that they check themselves.
 EXPOSABLE = (*_WIDTHS, "text", "palette", "file")
-_HEX = re.compile(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})|[0-9a-f]{6}", re.I)
+HEX_COLOR = "#(x{3,4}|x{6}|x{8})|x{6}".replace("x", "[0-9a-fA-F]")
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ class Param:
                 raise GraphError(unknown("option", value, self.options))
             case "menu", int() | float() if value in range(len(self.options)):
                 return self.options[int(value)]
-            case "color", str() if _HEX.fullmatch(value):
+            case "color", str() if re.fullmatch(HEX_COLOR, value):
                 return from_hex(value)
             case "color", int() | float():
                 return self._one([value] * 3)

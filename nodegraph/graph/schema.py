@@ -47,7 +47,7 @@ IMAGE_KEYS = _by_name(
 TABLES = ("exposed", "presets", "controls", "frames", "nodes")  # Of a graph or component, in the order written.
 COMPONENT_SETTINGS = ("name", "description", "author", "license", "tags", "warmup", "seed")
 NODE_KEYS = ("op", "inputs", "file", *IMAGE_KEYS, "bypass", "comment", "pos", "code", "params")
-_NODE_TYPES: dict[str, tuple[Any, str]] = {
+NODE_TYPES: dict[str, tuple[Any, str]] = {
     "op": (str, "an operator's name"),
     "inputs": (list | dict | str, "a list of node names"),
     "file": (str, "a file's name"),
@@ -106,8 +106,8 @@ def check_exposed_name(name: str) -> None:
 
 def check_key(key: str, value: Any) -> None:
     """Check the type of one of a node's own keys."""
-    if key in _NODE_TYPES and not isinstance(value, _NODE_TYPES[key][0]):
-        raise GraphError(f"'{key}' must be {_NODE_TYPES[key][1]}, not {repr(value)[:60]}")
+    if key in NODE_TYPES and not isinstance(value, NODE_TYPES[key][0]):
+        raise GraphError(f"'{key}' must be {NODE_TYPES[key][1]}, not {repr(value)[:60]}")
     if key == "pos" and (not isinstance(value, list | tuple) or has_expression(Param(key, "vec2").coerce(value))):
         raise GraphError("'pos' must be [x, y]")
     if key == "code" and isinstance(value, dict) and not all(isinstance(text, str) for text in value.values()):

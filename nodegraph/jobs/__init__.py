@@ -8,8 +8,21 @@
 Importing this package loads nothing heavy: that is left to the process that does the work.
 """
 
-from .events import Event, Notice, Progress, Verdict
-from .job import Check, Doctor, Job, Pack, Render
+from .events import Event, Finding, Notice, Progress, Verdict
+from .job import Check, Compare, Doctor, Job, Pack, Render
 from .process import Running
 
-__all__ = ["Check", "Doctor", "Event", "Job", "Notice", "Pack", "Progress", "Render", "Running", "Verdict"]
+__all__ = [
+    "Check",
+    "Compare",
+    "Doctor",
+    "Event",
+    "Finding",
+    "Job",
+    "Notice",
+    "Pack",
+    "Progress",
+    "Render",
+    "Running",
+    "Verdict",
+]

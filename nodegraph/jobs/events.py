@@ -1,6 +1,6 @@
 """What a job says while it runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,11 +14,26 @@ class Notice(NamedTuple):
     text: str
 
 
+LEVELS = FAULT, WARNING, NOTE = "fault", "warning", "note"  # It fails the check; it may be meant; it is just so.
+
+
+class Finding(NamedTuple):
+    """One result of a thorough check."""
+
+    check: str
+    level: str
+    text: str
+    node: str = ""
+    parameter: str = ""
+    numbers: Mapping[str, float] = {}
+
+
 class Verdict(NamedTuple):
     """On one file of a check."""
 
     file: str
     fault: str = ""
+    findings: tuple[Finding, ...] = ()
 
 
 class Scratch(NamedTuple):

@@ -77,12 +77,32 @@ class Check(Job):
     """Load, compile and cook each, small, and tell a `Verdict` on it. The result is whether all passed."""
 
     sources: Sequence["str | Graph"]
+    thorough: bool = False
     time_limit: float | None = field(default=COOK_SECONDS, kw_only=True)
 
     def run(self, tell: Tell = ignore) -> bool:
         from .trial import check
 
         return check(self, tell)
+
+
+@dataclass(frozen=True)
+class Compare(Job):
+    """Measure two graphs, stills or clips. The result is what `nodegraph compare --json` prints."""
+
+    first: "str | Graph"
+    second: "str | Graph"
+    sheet: str | None = None
+    start: int = 0
+    frames: int | None = None
+    values: Mapping[str, Any] = field(default_factory=dict)  # These two are for the first that is a graph.
+    preset: str | None = None
+    time_limit: float | None = field(default=COOK_SECONDS, kw_only=True)
+
+    def run(self, tell: Tell = ignore) -> dict[str, Any]:
+        from .judging.comparison import compare
+
+        return compare(self, tell)
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from ..errors import Error, FileError, MachineError
 from ..graph import storage
 from ..graph.graph import Graph
 from ..media.formats import FORMATS
-from .events import Notice, Progress, Tell, Verdict
+from .events import FAULT, Notice, Progress, Tell, Verdict
 from .job import Check, Pack
+from .judging.thorough import judge
 from .render import opened
 
 CHECK_SIDE, THUMBNAIL_SIDE = 128, 256
@@ -20,13 +21,16 @@ def check(job: Check, tell: Tell) -> bool:
     for source in job.sources:
         name = source if isinstance(source, str) else source.title
         try:
-            remarks = _try(opened(source))
+            remarks = _try(graph := opened(source))
+            findings = tuple(judge(graph, tell)) if job.thorough else ()
         except Error as error:
             error.file = "" if error.file == name else error.file
             tell(Verdict(name, str(error)))
             passed = False
         else:
-            tell(Verdict(name))
+            faults = sum(finding.level == FAULT for finding in findings)
+            tell(Verdict(name, f"{faults} fault{'s' * (faults > 1)}" if faults else "", findings))
+            passed = passed and not faults
             for remark in remarks:
                 tell(Notice(f"{name}: {remark}"))
     return passed

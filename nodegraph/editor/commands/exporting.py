@@ -17,6 +17,7 @@ from ...jobs.job import Pack, Render
 from ...live import still
 from ...live.player import Player
 from ...media.formats import FORMATS
+from .. import findings
 from ..kit import theme, widgets
 from ..kit.files import FileChooser
 from ..kit.theme import px
@@ -64,6 +65,7 @@ def export_specimen(editor: "Editor") -> None:
 
     def done(path: Path, embedded: dict[str, int]) -> None:
         editor.say(f"Exported {path}" + (f", with {', '.join(embedded)}" if embedded else ""))
+        findings.judge(editor, path)
 
     def write(path: Path) -> None:
         def start(allow: list[Path]) -> None:

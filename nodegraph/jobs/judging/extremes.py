@@ -81,9 +81,13 @@ def parameters(subject: Subject) -> Iterator[Finding]:
             where = f"with {name} = {_written(trial.value)}"
             take, findings = _tried(subject, {name: trial.value}, where, WARNING if trial.must_show else None)
             matters = matters or take is None or take.differs(usual)
-            yield from (each._replace(parameter=name) for each in findings if trial.must_cook and each.check not in known)
+            yield from (
+                each._replace(parameter=name) for each in findings if trial.must_cook and each.check not in known
+            )
         if not matters and not _ever_matters(subject, param):
-            yield Finding("parameter", FAULT, f"'{name}' does nothing: no value tried changes any output", parameter=name)
+            yield Finding(
+                "parameter", FAULT, f"'{name}' does nothing: no value tried changes any output", parameter=name
+            )
 
 
 def _written(value: Any) -> str:
@@ -117,7 +121,9 @@ def _emptiness(subject: Subject, take: Take) -> tuple[str, str] | None:
         return "blown_out", f"the picture is blown out: {over:.0%} of it is brighter than a screen can show"
     shown = [frame[0] for frame in take.frames] if subject.is_data else take.pictures
     if all(np.ptp(picture, axis=(0, 1)).max() < 3 * STEP for picture in shown):
-        return "flat", "the picture is flat: all of it is #" + bytes(np.rint(take.pictures[0][0, 0] * 255).astype("u1")).hex()
+        return "flat", "the picture is flat: all of it is #" + bytes(
+            np.rint(take.pictures[0][0, 0] * 255).astype("u1")
+        ).hex()
     white = min(np.mean(rgb.min(axis=2) > 1 - STEP) for rgb in colors)
     if white > 0.95 and not subject.is_data:
         return "blown_out", f"the picture is blown out: {white:.0%} of it is pure white"

@@ -20,7 +20,9 @@ def hue_and_chroma(picture: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     red, green, blue = (picture[..., channel] for channel in range(3))
     most = np.maximum(np.maximum(red, green), blue)
     chroma = most - np.minimum(np.minimum(red, green), blue)
-    turn = np.where(most == red, green - blue, np.where(most == green, blue - red + 2 * chroma, red - green + 4 * chroma))
+    turn = np.where(
+        most == red, green - blue, np.where(most == green, blue - red + 2 * chroma, red - green + 4 * chroma)
+    )
     return 60 * turn / np.maximum(chroma, 1e-9) % 360, chroma
 
 

@@ -24,7 +24,9 @@ class Sheet:
         self.draw = ImageDraw.Draw(self.image)
 
     def text(self, x: float, y: float, text: str, color: str = MUTED, anchor: str = "lm", size: int = 13) -> None:
-        self.draw.text((x * SCALE, y * SCALE), text, color, ImageFont.truetype(font_roboto.Roboto, size * SCALE), anchor)
+        self.draw.text(
+            (x * SCALE, y * SCALE), text, color, ImageFont.truetype(font_roboto.Roboto, size * SCALE), anchor
+        )
 
     def fill(self, box: Box, color: Any) -> None:
         left, top, width, height = (side * SCALE for side in box)

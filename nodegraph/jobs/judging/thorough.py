@@ -74,8 +74,14 @@ def _rests(subject: Subject) -> bool:
 def aspect(subject: Subject) -> Iterator[Finding]:
     if not subject.is_picture:
         return
-    shapes = {"1:1": (GLANCE, GLANCE), "2:1": (GLANCE * 3 // 2, GLANCE * 3 // 4), "1:2": (GLANCE * 3 // 4, GLANCE * 3 // 2)}
-    square, *others = (measures.luminance(subject.take(subject.soon[-1:], size).pictures[0]) for size in shapes.values())
+    shapes = {
+        "1:1": (GLANCE, GLANCE),
+        "2:1": (GLANCE * 3 // 2, GLANCE * 3 // 4),
+        "1:2": (GLANCE * 3 // 4, GLANCE * 3 // 2),
+    }
+    square, *others = (
+        measures.luminance(subject.take(subject.soon[-1:], size).pictures[0]) for size in shapes.values()
+    )
     if others[0].shape == others[1].shape:
         yield Finding("stretch", NOTE, "it is {1}x{0} whatever size is asked for".format(*square.shape))
     elif pulled := [name for name, grey in zip([*shapes][1:], others, strict=True) if measures.stretches(square, grey)]:
