@@ -4,7 +4,6 @@ Each member's names get the prefix `n0`, `n1`... by its place in the pass, and n
 any value unless it is baked. So equal passes share one program, and changing a number compiles nothing.
 """
 
-import re
 from dataclasses import dataclass, field
 
 from ..lang.expr import Const, Expr, as_expr, fn
@@ -184,7 +183,7 @@ class Pass:
 
 def helpers(text: str) -> list[str]:
     """The shared definitions that this text uses."""
-    return [code for name, code in _HELPERS.items() if re.search(rf"\b{name}\b", text)]
+    return [code for name, code in _HELPERS.items() if name in text]
 
 
 def whole(side: Expr) -> Expr:

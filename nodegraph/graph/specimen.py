@@ -20,6 +20,7 @@ from .graph import Graph
 from .schema import check_version
 
 _DIGEST = 32
+_BIN32 = b"\xc6"
 
 
 def encode(bundle: Bundle, thumbnail: bytes = b"") -> Iterator[bytes]:
@@ -33,7 +34,10 @@ def encode(bundle: Bundle, thumbnail: bytes = b"") -> Iterator[bytes]:
         yield packer.pack_map_header(len(head) + 2)
         yield from (packer.pack(key) + packer.pack(value) for key, value in head.items())
         yield packer.pack("blobs") + packer.pack_map_header(len(blobs))
-        yield from (msgpack.packb(part) for blob in blobs.items() for part in blob)
+        for digest, blob in blobs.items():  # The packer would copy a clip twice only to put its length before it.
+            is_large = len(blob) > 0xFFFF
+            yield packer.pack(digest) + (_BIN32 + len(blob).to_bytes(4) if is_large else packer.pack(blob))
+            yield blob * is_large
         yield packer.pack("checksum") + packer.pack(bytes(_DIGEST))[:-_DIGEST]
 
     size = _DIGEST

@@ -112,6 +112,13 @@ def test_any_damage_is_noticed(specimen):
             ng.load(specimen)
 
 
+def test_a_large_file_is_plain_msgpack(source, tmp_path):
+    (source / "glsl/one.glsl").write_text(text := "#define ONE 1.0\n" + "// A long comment.\n" * 5000)
+    storage.pack(ng.load(source / "main.toml"), path := tmp_path / "x.specimen")
+    assert msgpack.packb(msgpack.unpackb(path.read_bytes())) == path.read_bytes()
+    assert ng.load(path).files.asset("glsl/one.glsl").text == text
+
+
 def test_equal_files_are_stored_once(source, tmp_path):
     shutil.copy(source / "glsl/add.glsl", source / "glsl/twin.glsl")
     graph = ng.load(source / "main.toml")
