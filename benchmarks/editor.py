@@ -106,9 +106,7 @@ def slow_engine() -> None:
         editor = window(stack, graph, playing=True)
         for _ in range(2):
             time.sleep(1.5)
-            editor.ask(
-                f"editor.graph.set('heavy', 'turns', {(turns := round(turns * editor.ask(RATE) / 5))})"
-            )
+            editor.ask(f"editor.graph.set('heavy', 'turns', {(turns := round(turns * editor.ask(RATE) / 5))})")
         time.sleep(1.5)
         engine_ms, rates = 1000 / editor.ask(RATE), ([], [])
         for turn in range(6):
@@ -116,9 +114,7 @@ def slow_engine() -> None:
             editor.key("space")
             editor.until(f"editor.engine.status.playing == {bool(turn % 2)}")
         busy, idle = map(statistics.median, rates)
-        print(
-            f"UI beside {engine_ms:.0f} ms frames: {busy:.0f} fps, {busy / idle:.0%} of {idle:.0f} (target 50%)"
-        )
+        print(f"UI beside {engine_ms:.0f} ms frames: {busy:.0f} fps, {busy / idle:.0%} of {idle:.0f} (target 50%)")
 
 
 def frames_per_cpu_second(editor: Driver) -> float:
@@ -142,9 +138,7 @@ def thumbnails_sliders_and_rest() -> None:
             time.sleep(1.2)
             rates[turn % 2].append(frames_per_cpu_second(editor))
         shown, hidden = map(statistics.median, rates)
-        print(
-            f"With 49 moving thumbnails the output keeps {shown / hidden:.0%} of its rate (target 80%)"
-        )
+        print(f"With 49 moving thumbnails the output keeps {shown / hidden:.0%} of its rate (target 80%)")
 
         editor.key("space")
         editor.click("card('hsv7')")

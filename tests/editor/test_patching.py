@@ -241,6 +241,8 @@ def test_viewer_stills_renders_and_dropped_files(launch, tmp_path):
     path = opened(tmp_path, f'[nodes.a]\nop = "glsl"\ncode = "{code}"\n[nodes.out]\nop = "out"\ninputs = ["a"]\n')
     with launch(path) as editor:
         editor.key("space")
+        editor.drag("viewer_height", np.add(editor.locate("viewer_height"), (0, 30)))
+        assert editor.ask("editor.settings.viewer_height") == 200
         editor.click("1:1")
         editor.click("G")
         expected = headless(path)
@@ -288,5 +290,28 @@ def test_every_operator_has_its_panels(launch, tmp_path):
     with launch(opened(tmp_path)) as editor:
         editor.key("space")
         assert editor.ask("panels_of_every_operator()") == {
-            name: [param.name for param in operator.interface.params] for name, operator in registry().items() if not operator.declare
+            name: [param.name for param in operator.interface.params]
+            for name, operator in registry().items()
+            if not operator.declare
         }
+
+
+def test_a_photo_is_patched_and_packed_only_with_consent(launch, tmp_path):
+    (folder := tmp_path / "private").mkdir()
+    Image.new("RGB", (16, 9), (10, 200, 30)).save(folder / "photo.png")
+    with launch() as editor:
+        editor.key("ctrl+n", "space")
+        editor.add("image", (80, 0))
+        editor.click("…")
+        editor.enter(str(folder / "photo.png"))
+        editor.point("world(300, 0)")
+        editor.send("key", "--delay", 0, "Tab", "h", "s", "v", "Return")  # Faster than frames are drawn.
+        editor.fill("hue", "120")
+        editor.add("out", (520, 0))
+        editor.key("ctrl+e")
+        editor.enter(str(specimen := tmp_path / "graded.specimen"))
+        assert editor.ask("editor.dialogs.title") == "Embed photo.png?"
+        editor.click("Embed it")
+        editor.until("'Exported' in editor.message[0] and 'photo.png' in editor.message[0]")
+    (folder / "photo.png").unlink()
+    assert np.abs(headless(specimen) - (30, 10, 200)).max() <= 1

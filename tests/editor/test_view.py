@@ -57,7 +57,18 @@ def test_distance_to_a_level_wire_is_the_distance_to_a_line():
 
 @pytest.mark.parametrize(
     ("query", "best"),
-    [("blur", "blur"), ("BL", "blur"), ("zb", "zoom_blur"), ("rd", "reaction-diffusion"), ("noise", "noise"), ("pop noi", "pop.noise"), ("kscope", "kaleidoscope"), ("kaliedoscope", "kaleidoscope"), ("glow", "bloom"), ("qqq", None)],
+    [
+        ("blur", "blur"),
+        ("BL", "blur"),
+        ("zb", "zoom_blur"),
+        ("rd", "reaction-diffusion"),
+        ("noise", "noise"),
+        ("pop noi", "pop.noise"),
+        ("kscope", "kaleidoscope"),
+        ("kaliedoscope", "kaleidoscope"),
+        ("glow", "bloom"),
+        ("qqq", None),
+    ],
 )
 def test_search(query, best):
     names = ["zoom_blur", "bloom", "blur", "pop.noise", "noise", "reaction-diffusion", "kaleidoscope"]

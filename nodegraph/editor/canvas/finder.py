@@ -38,6 +38,7 @@ class Finder:
                     self._help = widgets.label("", theme.MUTED, "small", wrap=side)
         self.found: list[Entry] = []
         self._index = self._first = 0
+        self._early = ""
         self._query_seen, self._list_seen, self._choice_seen, self._preview_seen = (widgets.Watch() for _ in range(4))
 
     def open(self, at: Point | None, wired: Socket | Wire | None = None) -> None:
@@ -65,6 +66,7 @@ class Finder:
         dpg.show_item(self.window)
         dpg.focus_item(self._query)
         self.is_open, self._pointer = True, editor.window.pointer.at
+        self._early = ""
         self._query_seen.forget()
 
     def close(self) -> None:
@@ -75,7 +77,7 @@ class Finder:
         if not self.is_open:
             return
         window = self.editor.window
-        if self._query_seen.changed(query := dpg.get_value(self._query)):
+        if self._query_seen.changed(query := self._read_query()):
             self.found = fuzzy.ranked(
                 query, self._entries, lambda entry: (entry.name, f"{entry.category} {entry.help}")
             )
@@ -102,6 +104,15 @@ class Finder:
         else:
             widgets.keep_focus(self._query)
             self._draw()
+
+    def _read_query(self) -> str:
+        """The field takes two frames to get the keyboard. Letters typed before then still count."""
+        keys = self.editor.window.keys
+        if not dpg.is_item_active(self._query) or dpg.is_item_activated(self._query):
+            self._early += "".join(key.lower() for key in keys if len(key) == 1)
+        elif any(key.endswith(("Backspace", "Delete", "Ctrl+A")) for key in keys):
+            self._early = ""
+        return self._early + dpg.get_value(self._query)
 
     def _move(self, by: int) -> None:
         self._index = max(min(self._index + by, len(self.found) - 1), 0)

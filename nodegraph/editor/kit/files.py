@@ -56,10 +56,14 @@ class FileChooser:
                 return
             for is_file, path in sorted(found, key=lambda each: (each[0], each[1].name.lower())):
                 if not is_file:
-                    item = dpg.add_selectable(label=theme.legible(f"{path.name}/"), callback=lambda path=path: self._enter(path))
+                    item = dpg.add_selectable(
+                        label=theme.legible(f"{path.name}/"), callback=lambda path=path: self._enter(path)
+                    )
                     dpg.bind_item_theme(item, theme.style(Text=theme.MUTED))
                 elif not self.suffixes or path.suffix.lower() in self.suffixes:
-                    item = dpg.add_selectable(label=theme.legible(path.name), callback=lambda path=path: self._pick(path))
+                    item = dpg.add_selectable(
+                        label=theme.legible(path.name), callback=lambda path=path: self._pick(path)
+                    )
                 else:
                     continue
                 dpg.configure_item(item, disable_popup_close=True)

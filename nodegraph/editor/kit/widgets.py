@@ -166,7 +166,7 @@ def pane(color: theme.Color | None = theme.PANEL, padding: tuple[int, int] = (12
         no_scroll_with_mouse=not scrolls,
         min_size=(1, 1),
     )
-    look = theme.style(WindowBg=color or theme.CLEAR, WindowPadding=padding, WindowRounding=(0,))
+    look = theme.style(WindowBg=color or theme.CLEAR, WindowPadding=padding, WindowRounding=(0,), WindowMinSize=(1, 1))
     dpg.bind_item_theme(item, look)
     return item
 

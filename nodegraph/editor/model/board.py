@@ -148,7 +148,9 @@ class Board:
         if wire.kind == "wire":
             return wire_curve(start, end)
         if wire.kind == "reference":
-            return start, start - Point(0, 60), end - Point(0, 60), end
+            foot = start._replace(y=self.cards[wire.source.node].rect.bottom)
+            leaving = (foot, foot + Point(0, 60)) if foot.y + 20 < end.y else (start, start - Point(0, 60))
+            return *leaving, end - Point(0, 60), end
         low = max(self.cards[wire.source.node].rect.bottom, end.y) + 110
         return start, Point(start.x + 110, low), Point(end.x, low), end
 

@@ -199,7 +199,9 @@ def expression(binding: Binding, width: int, typed: str = "") -> Refresh:
 def _spelled(value: Any) -> str:
     if isinstance(value, tuple):
         return " ".join(f"{part:.2g}" if isinstance(part, float) else "" for part in value)
-    return number_text(value) if isinstance(value, int | float) else value if isinstance(value, str) else ""
+    return (
+        number_text(round(value, 7) + 0) if isinstance(value, int | float) else value if isinstance(value, str) else ""
+    )
 
 
 CONTROLS: dict[str, Control] = {
