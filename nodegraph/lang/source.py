@@ -73,6 +73,11 @@ class Source:
     def erase(self, span: range) -> None:
         self.texts[span.start : span.stop] = [""] * len(span)
 
+    def written(self, span: range) -> str:
+        """What some words have become, on one line."""
+        spaces = [" " * (self._places[index] - self._places[index - 1] > 1) for index in span]
+        return "".join(space + self.texts[index] for space, index in zip(spaces, span, strict=True)).strip()
+
     def listing(self) -> Listing:
         texts = [token.text for token in self.tokens]
         for place, text in zip(self._places, self.texts, strict=True):

@@ -1,0 +1,1 @@
+"""Writing a graph for another program. Each writer reads the engine's own plan, through `program.Program`."""
