@@ -189,7 +189,7 @@ class Program:
         if stage not in self._baked:
             self._baked[stage] = stage.pace == STILL and _is_foreign(stage)
             if isinstance(stage, Draw) and stage.pace == STILL and not self._baked[stage]:
-                reads, trees = self.reads(stage), self._trees(stage)
+                reads, trees = self.reads(stage), self.trees(stage)
                 is_fixed = all(isinstance(tree, Const) for tree in trees)
                 self._baked[stage] = is_fixed and bool(reads) and all(self.is_baked(read.stage) for read in reads)
         return self._baked[stage]
@@ -207,7 +207,7 @@ class Program:
             found = (*stage.reads(), getattr(stage, "writer", None))
         return [self.image(read) for read in found if isinstance(read, Image)]
 
-    def _trees(self, stage: Stage) -> list[Expr]:
+    def trees(self, stage: Stage) -> list[Expr]:
         if isinstance(stage, Formula):
             return [self.formulas[output] for output in stage.outputs if output in self.formulas]
         if isinstance(stage, Draw):
@@ -221,7 +221,7 @@ class Program:
     def needs(self, stage: Stage) -> Iterator[Stage]:
         if not self.is_baked(stage) and not _is_foreign(stage):
             yield from (read.stage for read in self.reads(stage))
-            yield from (leaf.stage for leaf in leaves(self._trees(stage)) if isinstance(leaf, Output))
+            yield from (leaf.stage for leaf in leaves(self.trees(stage)) if isinstance(leaf, Output))
 
     def _needed(self) -> nx.DiGraph:
         """An edge from each stage to those that it needs; through a slot, these make cycles."""
@@ -243,7 +243,7 @@ class Program:
             raise refusal([*found, *behind], self.target, "these nodes need compute shaders, or the CPU on each frame")
 
     def used_feeds(self) -> list[str]:
-        used = {leaf for stage in self.dag if not _is_foreign(stage) for leaf in leaves(self._trees(stage))}
+        used = {leaf for stage in self.dag if not _is_foreign(stage) for leaf in leaves(self.trees(stage))}
         return [name for name, variable in self.feeds.items() if variable in used and name not in ("time", "frame")]
 
     def notices(self) -> list[str]:

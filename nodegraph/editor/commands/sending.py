@@ -1,0 +1,38 @@
+"""Sending the graph to other programs: as an ISF shader, or as a web page."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...jobs.job import Export
+from ..kit.files import FileChooser
+from .exporting import snapshot, with_consent
+from .registry import command
+
+if TYPE_CHECKING:
+    from ..app import Editor
+
+
+def _export(editor: "Editor", what: str, suffix: str) -> None:
+    graph = snapshot(editor)
+
+    def done(paths: list[Path]) -> None:
+        editor.say(f"Exported {paths[0]}" + (f", with {len(paths) - 1} image(s) beside it" if paths[1:] else ""))
+
+    def write(path: Path) -> None:
+        def start(allow: list[Path]) -> None:
+            editor.jobs.start(f"Exporting {path.name}", Export(graph, str(path), allow), done)
+
+        with_consent(editor, graph, start)
+
+    suggestion = editor.session.folder / f"{editor.session.stem}{suffix}"
+    FileChooser(editor.dialogs, f"Export as {what}", suggestion, write, [suffix], saving=True)
+
+
+@command("File", "Export as ISF…")
+def export_isf(editor: "Editor") -> None:
+    _export(editor, "an ISF shader", ".fs")
+
+
+@command("File", "Export as a web page…")
+def export_page(editor: "Editor") -> None:
+    _export(editor, "a web page", ".html")
