@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import Error, FileError
-from ..jobs import Pack
+from ..jobs import Export, Pack
 from .terminal import File, TimeLimit, plain, run, say
 
 Allow = Annotated[
@@ -48,13 +48,10 @@ def unpack(
 
 def export(
     file: File,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="A text graph (.toml).")],
+    output: Annotated[str, typer.Option("--output", "-o", metavar="OUT", help="X.toml, X.fs or X.html.")],
+    allow: Allow = None,
+    time_limit: TimeLimit = Export.time_limit,
 ) -> None:
-    """Write a graph in another format."""
-    from ..exchange import load
-
-    graph = load(file)
-    if graph.path and graph.path.resolve() == output.resolve():
-        raise FileError(f"'{output}' is also an input; write the output elsewhere", file=file)
-    graph.save(output)
-    say(f"wrote {output}")
+    """Write a graph as a text graph (.toml), an ISF shader (.fs) or a web page (.html)."""
+    for path in run(Export(file, output, allow or (), time_limit=time_limit)):
+        say(f"wrote {path}")

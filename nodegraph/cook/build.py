@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 S = TypeVar("S", bound=Stage)
 T = TypeVar("T")
 COPY = "parts/copy.glsl"
-_BLANK = "vec4 source(vec2 uv) { return vec4(0.0); }"
+BLANK = "vec4 source(vec2 uv) { return vec4(0.0); }"
 _SCALE, _FILE = Param("size", min=0), Param("file", "file")
 
 
@@ -288,7 +288,7 @@ class Build:
         return list(self.add(stage, *(Image(stage.size, each) for each in formats)).images)
 
     def blank(self, size: Sequence[Any] | None = None) -> Image:
-        return self.draw(_BLANK, size=size or self.size)
+        return self.draw(BLANK, size=size or self.size)
 
     def call(self, function: Callable[..., Any], /, *args: Any, returns: Any = None, **keywords: Any) -> Any:
         """Run a Python function when its arguments change, and only if its result is demanded.

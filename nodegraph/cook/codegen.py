@@ -78,7 +78,7 @@ class Pass:
             flag and self.root.cleans
         )
         lines += ["void main() {", f"    vec4 c0 = {prefix}(ng_uv);"]
-        lines += [f"    vec4 c{index} = {_widened(prefix, out)};" for index, out in enumerate(outputs) if index]
+        lines += [f"    vec4 c{index} = {widened(prefix, out)};" for index, out in enumerate(outputs) if index]
         if flag and self.root.cleans:
             lines.append(f"    if ({' || '.join(f'any(ng_faults(c{k}))' for k in range(len(outputs)))}) ng_flag = 1u;")
         for index in range(len(outputs)):
@@ -190,7 +190,7 @@ def whole(side: Expr) -> Expr:
     return fn.max(fn.floor(side + 0.5), 1)
 
 
-def _widened(prefix: str, output: Variable) -> str:
+def widened(prefix: str, output: Variable) -> str:
     name = private(output.name).replace(MARK, prefix)
     return _WIDEN[output.type].format(name if output.index is None else f"{name}[{output.index}]")
 
@@ -204,7 +204,7 @@ def _wrapper(stage: Draw, prefix: str) -> str:
         "recolor": f"return {prefix}_recolor({prefix}in0(uv){uv});",
         "warp": f"return {prefix}in0({prefix}_warp(uv));",
         "blend": f"return {prefix}_blend({prefix}in0(uv), {prefix}in1(uv){uv});",
-        "main": f"{prefix}_main(); return {_widened(prefix, shader.outputs[0])};",
+        "main": f"{prefix}_main(); return {widened(prefix, shader.outputs[0])};",
     }
     return f"vec4 {prefix}(vec2 uv) {{ {bodies[shader.kind]} }}" if shader.kind in bodies else ""
 

@@ -36,6 +36,8 @@ READERS: dict[str, Callable[[Asset], Graph]] = {
     ".json": _lazy("shadertoy", "read"),
     ".field": _lazy("field_files", "read"),
 }
+# From an engine and the stem of the file's name to an `export.program.Export`.
+WRITERS = {".fs": _lazy("export.isf", "write"), ".html": _lazy("export.web", "write")}
 
 
 def gallery() -> dict[str, Path]:

@@ -45,6 +45,8 @@ def read(asset: Asset) -> Graph:
 def _credits(header: dict[str, Any]) -> dict[str, Any]:
     tags = header.get("CATEGORIES")
     about = {key: str(header.get(word) or "") for key, word in (("author", "CREDIT"), ("license", "LICENSE"))}
+    if "GLSL" in header:  # Our own exports say what they were made at.
+        about |= {"size": header.get("SIZE"), "fps": header.get("FPS")}
     return about | {"tags": [str(tag) for tag in tags] if isinstance(tags, list) else []}
 
 
@@ -60,7 +62,8 @@ def _isf_inputs(nodes: dict[str, Table], header: isf.Header, asset: Asset) -> di
             samples = add_picture_of(nodes, image.name, "chop.waveform")
             wires[image.name] = add(nodes, image.name, part("sound_wave", samples, size=[columns or 1024, 1]))
         else:
-            wires[image.name] = add_input(nodes, image.name, comment=image.label)
+            stand_in = {"op": "null", "size": [1, 1]} if image.is_optional else None
+            wires[image.name] = add_input(nodes, image.name, stand_in, image.label)
     for name, path in header.imported.items():
         wires[name] = add(nodes, name, _imported_image(path, asset))
     return wires

@@ -9,7 +9,7 @@ Importing this package loads nothing heavy: that is left to the process that doe
 """
 
 from .events import Event, Finding, Notice, Progress, Verdict
-from .job import Check, Compare, Doctor, Job, Pack, Render
+from .job import Check, Compare, Doctor, Export, Job, Pack, Render
 from .process import Running
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Compare",
     "Doctor",
     "Event",
+    "Export",
     "Finding",
     "Job",
     "Notice",

@@ -73,6 +73,21 @@ class Pack(Job):
 
 
 @dataclass(frozen=True)
+class Export(Job):
+    """Write a text graph, an ISF shader or a web page. The result is the list of files written."""
+
+    source: "str | Graph"
+    output: str
+    allow: Sequence[Path] = ()
+    time_limit: float | None = field(default=COOK_SECONDS, kw_only=True)
+
+    def run(self, tell: Tell = ignore) -> list[Path]:
+        from .exporting import export
+
+        return export(self, tell)
+
+
+@dataclass(frozen=True)
 class Check(Job):
     """Load, compile and cook each, small, and tell a `Verdict` on it. The result is whether all passed."""
 

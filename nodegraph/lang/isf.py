@@ -30,6 +30,7 @@ class Input:
     low: tuple[float, ...] = ()
     high: tuple[float, ...] = ()
     menu: tuple[tuple[str, int], ...] = ()  # Labels and their values.
+    is_optional: bool = False  # An image that it can do without, as in our own exports.
 
 
 @dataclass(frozen=True)
@@ -121,7 +122,8 @@ def _input(entry: dict[str, Any]) -> Input | None:
         return None  # As Vidvox's host does. If the shader needs it, the compiler will name it.
     label = str(entry.get("LABEL") or "")
     if type in IMAGE_TYPES:
-        return Input(entry["NAME"], type, label, high=_numbers(entry, "MAX") if type.startswith("audio") else ())
+        columns = _numbers(entry, "MAX") if type.startswith("audio") else ()
+        return Input(entry["NAME"], type, label, high=columns, is_optional=entry.get("OPTIONAL") is True)
     values = [int(value) for value in _numbers(entry, "VALUES")] if type == "long" else []
     labels = entry["LABELS"] if isinstance(entry.get("LABELS"), list) else []
     menu = tuple((str(labels[k] if k < len(labels) else value), value) for k, value in enumerate(values))

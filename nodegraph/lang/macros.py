@@ -83,7 +83,9 @@ class _Preprocessor:
         if verb in ("ifdef", "ifndef", "else"):
             return verb == "else" or (line in self.macros) == (verb == "ifdef")
         line = re.sub(r"defined\s*(?:\(\s*(\w+)\s*\)|(\w+))", lambda m: str(int((m[1] or m[2]) in self.macros)), line)
-        line = "".join(word.lead + ("0" if word.text.isidentifier() else word.text) for word in self.expand(_words(line)))
+        line = "".join(
+            word.lead + ("0" if word.text.isidentifier() else word.text) for word in self.expand(_words(line))
+        )
         try:
             return bool(evaluate(parse(re.sub(r"&&|\|\||!(?!=)|/", lambda m: _LOGIC[m[0]], line)), lambda name: 0))
         except (Error, KeyError):

@@ -79,9 +79,7 @@ def _options(found: isf.Input) -> dict[str, int]:
 def lower(node: Build) -> Image:
     code: isf_shader.Isf = node.interface.code
     header = code.header
-    pictures = (node.input(image.name) for image in header.images if image.type == "image")
-    natural = next((image.size for image in pictures if image), node.scope.size)
-    width, height = size = [node.formula(fn.max(fn.floor(side + 0.5), 1)) for side in node.sized(natural)]
+    width, height = size = [node.formula(fn.max(fn.floor(side + 0.5), 1)) for side in node.sized(_natural_size(node))]
     values = {found.name: _value(node, found) for found in header.inputs if found.type in isf.VALUE_TYPES}
     names = values | {"WIDTH": width, "HEIGHT": height}
     sizes = [
@@ -115,6 +113,15 @@ def lower(node: Build) -> Image:
     for target, slot in slots.items():
         node.write(slot, images[target])
     return node.draw(_FINISH, [Read(drawn)], {"opaque": node.param(_OPAQUE.name)}, size=size)
+
+
+def _natural_size(node: Build) -> Any:
+    """Its first picture's, unless it can do without that one and has been given a single pixel; else the graph's."""
+    for found in node.interface.code.header.images:
+        if found.type == "image" and (image := node.input(found.name)):
+            is_given = image.size[0] * image.size[1] > 1 if found.is_optional else 1
+            return [fn.select(is_given, *sides) for sides in zip(image.size, node.scope.size, strict=True)]
+    return node.scope.size
 
 
 def _value(node: Build, found: isf.Input) -> Any:

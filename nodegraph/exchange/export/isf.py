@@ -47,7 +47,9 @@ class _Shader:
         self.notices = program.notices()
         self.files: dict[str, bytes] = {}
         self.imported: dict[str, dict[str, str]] = {}
-        self.hosts = [isf_images.host_reader(name, "vec4(ng_c.rgb * ng_c.a, ng_c.a)") for name in self.inputs.images.values()]
+        self.hosts = [
+            isf_images.host_reader(name, "vec4(ng_c.rgb * ng_c.a, ng_c.a)") for name in self.inputs.images.values()
+        ]
         self.parts: list[str] = []
         self.names: dict[Any, str] = {}  # Of the function that has been written for each image, read or draw.
         self.members: dict[str, list[Draw]] = {}
@@ -66,7 +68,9 @@ class _Shader:
             return list(map(str, written)), False
         room = [
             f"max({name}, {program.now(side)})" if program.now(side) > whole.value else name
-            for name, side, whole in zip(_FULL if program.is_resizable else ["1.0"] * 2, sides, program.size, strict=True)
+            for name, side, whole in zip(
+                _FULL if program.is_resizable else ["1.0"] * 2, sides, program.size, strict=True
+            )
         ]
         fixed = [str(max(program.now(side), whole.value)) for side, whole in zip(sides, program.size, strict=True)]
         return room if program.is_resizable else fixed, True
@@ -112,7 +116,13 @@ class _Shader:
         if frame == _FRAME:
             passes.append(({"TARGET": _FRAME}, []))
         if self.number.kept:
-            entry = {"TARGET": STATE, "PERSISTENT": True, "FLOAT": True, "WIDTH": str(len(self.number.kept)), "HEIGHT": "1"}
+            entry = {
+                "TARGET": STATE,
+                "PERSISTENT": True,
+                "FLOAT": True,
+                "WIDTH": str(len(self.number.kept)),
+                "HEIGHT": "1",
+            }
             passes.append((entry, [sized, "ng_numbers(true);", "ng_c = ng_finite(ng_step());"]))
         for buffer in self.buffers:
             entry = {"TARGET": buffer.name, "PERSISTENT": buffer.is_persistent, "FLOAT": "8" not in buffer.image.depth}
@@ -230,11 +240,15 @@ class _Shader:
         self.names[stage], self.members[name] = name, code.members
         lines: list[str] = []
         text = _UNIFORM.sub(lambda found: self._uniform(found, code.uniforms, lines), Listing.join(code.parts).text)
-        lines += [f"{member} = {self._made('vec4', trees)};" for member, trees in code.uniforms.items() if "." in member]
+        lines += [
+            f"{member} = {self._made('vec4', trees)};" for member, trees in code.uniforms.items() if "." in member
+        ]
         text, discards = re.subn(r"\bdiscard\b", "ng_discarded = true", text)
         self.parts += with_handles(text, [self._access(sampler, stage) for sampler in code.samplers], f"{name}_")
         lines += ["ng_start();", f"vec4 ng_c = {root}(ng_uv);"]
-        lines += [f"if (ng_output == {k}) ng_c = {widened(root, out)};" for k, out in enumerate(stage.shader.outputs) if k]
+        lines += [
+            f"if (ng_output == {k}) ng_c = {widened(root, out)};" for k, out in enumerate(stage.shader.outputs) if k
+        ]
         lines.append("return ng_discarded ? vec4(0.0) : ng_c;" if discards else "return ng_c;")
         self.parts.append(function(f"vec4 {name}(int ng_output)", lines))
         return name
@@ -260,18 +274,34 @@ class _Shader:
         return parts if type == "float" else f"{type}({parts})"
 
     def _text(self, passes: list[list[str]], images: list[str]) -> tuple[str, list[str]]:
-        main = ["ng_target = RENDERSIZE;", "ng_zoom = vec2(1.0);", "ng_pixel = floor(isf_FragNormCoord * RENDERSIZE) + 0.5;"]
+        main = [
+            "ng_target = RENDERSIZE;",
+            "ng_zoom = vec2(1.0);",
+            "ng_pixel = floor(isf_FragNormCoord * RENDERSIZE) + 0.5;",
+        ]
         main.append("vec4 ng_c = vec4(0.0);")
         for index, lines in enumerate(passes):
-            main += function(f"{'else ' * bool(index)}if (PASSINDEX == {index})", lines).split("\n") if passes[1:] else lines
-        body = "\n".join([*self.hosts, self.number.code(), *self.parts, function("void main()", [*main, "gl_FragColor = ng_c;"])])
+            main += (
+                function(f"{'else ' * bool(index)}if (PASSINDEX == {index})", lines).split("\n")
+                if passes[1:]
+                else lines
+            )
+        body = "\n".join(
+            [*self.hosts, self.number.code(), *self.parts, function("void main()", [*main, "gl_FragColor = ng_c;"])]
+        )
         shared = [code for name, code in _SHARED.items() if name in body]
         given = [f"{VALUE_TYPES.get(e['TYPE'], 'sampler2D')} {e['NAME']};" for e in self.inputs.entries]
         given += [f"sampler2D {name};" for name in images]
         try:
-            text, modern = strict("\n".join([_HEAD, *shared, *helpers(body), *preludes(body), body]), "\n".join([_HOST, *given]), oldest=True)
+            text, modern = strict(
+                "\n".join([_HEAD, *shared, *helpers(body), *preludes(body), body]),
+                "\n".join([_HOST, *given]),
+                oldest=True,
+            )
         except Unsupported as error:
             everything = [member for members in self.members.values() for member in members]
             raise self.program.blame(error, self.members.get(error.within.partition("n")[0], everything)) from None
         # Hosts search the text for their own names, which a node that came from ISF or Shadertoy has within its own.
-        return re.sub(r"(?<=\d_)(?:(IMG|isf|vv|gl)_|(?=mainImage))", lambda m: f"{m[1] or 'toy'}".lower() + "X", text), modern
+        return re.sub(
+            r"(?<=\d_)(?:(IMG|isf|vv|gl)_|(?=mainImage))", lambda m: f"{m[1] or 'toy'}".lower() + "X", text
+        ), modern

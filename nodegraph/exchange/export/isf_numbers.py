@@ -47,9 +47,20 @@ class Numbers:
             cell = f"ng_cell{index}"
             lines.append(f"{cell} = ng_read_{STATE}(vec2({(index + 0.5) / len(self.kept)!r}, 0.5));")
             lines.append(f"ng_before{index} = ng_stepping ? (FRAMEINDEX > 0 ? {cell}.b : 0.0) : {cell}.a;")
-            now, written = (self(slot.previous), self(slot.writer or slot.initial)) if slot.previous in self.names else ("0.0",) * 2
-            stepped, resting = f"vec4({now}, {written}, 1.0, ng_before{index})", f"vec4({now}, {cell}.g, vec2(ng_before{index}))"
-            value = stepped if isinstance(self.demand[slot], Const) else f"{self(self.demand[slot])} != 0.0 ? {stepped} : {resting}"
+            now, written = (
+                (self(slot.previous), self(slot.writer or slot.initial))
+                if slot.previous in self.names
+                else ("0.0",) * 2
+            )
+            stepped, resting = (
+                f"vec4({now}, {written}, 1.0, ng_before{index})",
+                f"vec4({now}, {cell}.g, vec2(ng_before{index}))",
+            )
+            value = (
+                stepped
+                if isinstance(self.demand[slot], Const)
+                else f"{self(self.demand[slot])} != 0.0 ? {stepped} : {resting}"
+            )
             cases.append(f"if (ng_pixel.x < {index + 1}.0) return {value};")
         lines += [f"{name} = {self._value(number)};" for number, name in self.names.items()]
         parts = [f"float {', '.join(self.names.values())};"] * bool(self.names)

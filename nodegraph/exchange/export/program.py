@@ -11,7 +11,21 @@ import numpy as np
 from ...cook.build import Build
 from ...cook.codegen import Pass, whole
 from ...cook.engine import Engine
-from ...cook.stages import FED, STILL, Call, Draw, Failure, Formula, Image, Number, Output, Select, Slot, Stage, Variable
+from ...cook.stages import (
+    FED,
+    STILL,
+    Call,
+    Draw,
+    Failure,
+    Formula,
+    Image,
+    Number,
+    Output,
+    Select,
+    Slot,
+    Stage,
+    Variable,
+)
 from ...errors import GraphError
 from ...graph.params import Param
 from ...lang.expr import Apply, Const, Expr, apply, evaluate, leaves
@@ -131,7 +145,9 @@ class Program:
 
     def _chosen(self, stage: Select) -> Output | None:
         index = self.fold(stage.index)
-        return stage.options[int(min(max(index.value, 0), len(stage.options) - 1))] if isinstance(index, Const) else None
+        return (
+            stage.options[int(min(max(index.value, 0), len(stage.options) - 1))] if isinstance(index, Const) else None
+        )
 
     def fold(self, tree: Expr) -> Expr:
         """A tree over what can still change: controls, feeds, the size, and the numbers that follow from them."""
@@ -161,7 +177,9 @@ class Program:
             if isinstance(leaf, Variable):
                 return leaf.value
             if isinstance(stage := leaf.stage, Select):
-                return self.now(self.fold(stage.options[int(min(max(self.now(self.fold(stage.index)), 0), len(stage.options) - 1))]))
+                return self.now(
+                    self.fold(stage.options[int(min(max(self.now(self.fold(stage.index)), 0), len(stage.options) - 1))])
+                )
             return self.now(self.fold(stage.initial) if isinstance(stage, Slot) else self.formulas[leaf])
 
         return evaluate(tree, value)

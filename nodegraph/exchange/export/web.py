@@ -150,7 +150,9 @@ class _Page:
             "kind": "draw",
             "nodes": list(dict.fromkeys(member.owner.path for member in code.members)),
             "shader": self._shaders.setdefault(text, len(self._shaders)),
-            "numbers": self._numbers([*self.program.sides(stage.images[0]), *(t for ts in code.uniforms.values() for t in ts)]),
+            "numbers": self._numbers(
+                [*self.program.sides(stage.images[0]), *(t for ts in code.uniforms.values() for t in ts)]
+            ),
             "uniforms": [[name, len(trees)] for name, trees in code.uniforms.items()],
             "samplers": [
                 {

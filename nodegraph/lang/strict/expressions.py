@@ -136,7 +136,9 @@ class Expressions:
             right = self.binary(_PRECEDENCE[symbol] + 1)
             if symbol not in ("<<", ">>"):
                 left, right = self.convert(left, right.type), self.convert(right, left.type)
-            value = Value(_result(symbol, left.type, right.type), left.first, right.last, min(left.fixity, right.fixity))
+            value = Value(
+                _result(symbol, left.type, right.type), left.first, right.last, min(left.fixity, right.fixity)
+            )
             if symbol == "%" and self.replaced("remainder", (value.type, (left.type, right.type)), value.fixity):
                 self.source.wrap(value.first, value.last, "ng_remainder(", ")")
                 self.source.texts[place], value = ",", value._replace(fixity=VARIES)
