@@ -44,7 +44,7 @@ def read(asset: Asset) -> Graph:
 
 def _credits(header: dict[str, Any]) -> dict[str, Any]:
     tags = header.get("CATEGORIES")
-    about = {key: str(header.get(word) or "") for key, word in (("author", "CREDIT"), ("license", "LICENSE"))}
+    about: Table = {key: str(header.get(word) or "") for key, word in (("author", "CREDIT"), ("license", "LICENSE"))}
     if "GLSL" in header:  # Our own exports say what they were made at.
         about |= {"size": header.get("SIZE"), "fps": header.get("FPS")}
     return about | {"tags": [str(tag) for tag in tags] if isinstance(tags, list) else []}

@@ -37,7 +37,7 @@ _FUNCTIONS = {
     "texelFetch": "vec4 @texelFetch(int s, ivec2 p, int lod) {\n"
     "    vec2 uv = (vec2(p) + 0.5) / max(floor(@size(s) / exp2(float(lod))), 1.0);\n"
     "    return uv == clamp(uv, 0.0, 1.0) ? @level(s, uv, float(lod)) : vec4(0.0);\n}",
-    "texelFetchOffset": "vec4 @texelFetchOffset(int s, ivec2 p, int lod, ivec2 d) { return @texelFetch(s, p + d, lod); }",
+    "texelFetchOffset": "vec4 @texelFetchOffset(int s, ivec2 p, int l, ivec2 d) { return @texelFetch(s, p + d, l); }",
 }
 
 

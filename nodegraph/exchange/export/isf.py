@@ -4,6 +4,8 @@ import json
 import re
 from typing import Any
 
+import numpy as np
+
 from ...cook.codegen import Pass, Sampler, helpers, widened
 from ...cook.engine import Engine
 from ...cook.stages import Draw, Image, Read, Select, Slot
@@ -21,11 +23,12 @@ from .program import Export, Program, refusal
 
 SAMPLERS = 16
 _FULL = ["$WIDTH", "$HEIGHT"]
+_PIXEL = "floor(isf_FragNormCoord * RENDERSIZE) + 0.5"
 _FRAME = "ng_whole"  # A buffer that is there only for its size.
 _UNIFORM = re.compile(r"^uniform (?!sampler2D)(\w+) (\w+)(?:\[(\d+)\])?;", re.M)
 _HOST = """int PASSINDEX, FRAMEINDEX; vec2 RENDERSIZE, isf_FragNormCoord; float TIME, TIMEDELTA;
 vec4 IMG_NORM_PIXEL(sampler2D image, vec2 at); vec2 IMG_SIZE(sampler2D image); void ng_start();"""
-_HEAD = "vec2 ng_frame, ng_target, ng_zoom, ng_pixel;\n#define ng_uv (ng_pixel / ng_target)"
+_HEAD = "vec2 ng_frame, ng_target, ng_pixel;\n#define ng_uv (ng_pixel / ng_target)"
 _SHARED = {
     "ng_cover": COVER,
     "ng_discarded": "bool ng_discarded = false;",
@@ -36,11 +39,14 @@ vec4 ng_finite(vec4 c) { return vec4(ng_finite(c.r), ng_finite(c.g), ng_finite(c
 
 
 def write(engine: Engine, stem: str) -> Export:
-    return _Shader(Program(engine, "ISF", sized_inputs=False), stem).export()
+    program = Program(engine, "ISF", sized_inputs=False)
+    shader = _Shader(program, stem, most_cells=1)
+    return (shader if len(shader.images) <= SAMPLERS else _Shader(program, stem, most_cells=4)).export()
 
 
 class _Shader:
-    def __init__(self, program: Program, stem: str) -> None:
+    def __init__(self, program: Program, stem: str, most_cells: int) -> None:
+        """So many pictures that do not need each other may lie side by side in one buffer, to save samplers."""
         self.program, self.stem = program, stem
         self.layout, self.inputs = Layout(program), Inputs(program)
         self.number = Numbers(program, self.inputs, self.layout.demand)
@@ -53,13 +59,33 @@ class _Shader:
         self.parts: list[str] = []
         self.names: dict[Any, str] = {}  # Of the function that has been written for each image, read or draw.
         self.members: dict[str, list[Draw]] = {}
-        self.buffers = list(self.layout.buffers)
-        self.sizes = {buffer: self._stored_size(buffer.image) for buffer in self.buffers}
+        self.sizes = {
+            buffer: self._stored_size(buffer.image) for buffers in self.layout.generations for buffer in buffers
+        }
         result = self.layout.result
         self.last = result if result and self.layout.is_result_last and self.sizes[result] == (_FULL, False) else None
-        self.buffers = [buffer for buffer in self.buffers if buffer is not self.last]
-        for index, buffer in enumerate(self.buffers):
-            buffer.name = f"ng_buffer{index}"
+        self.rows = self._rows(most_cells)
+        self.passes = self._passes()
+        targets = (entry["TARGET"] for entry, _ in self.passes[:-1])
+        self.images = [*self.inputs.images.values(), *self.imported, *targets]
+
+    def _rows(self, most_cells: int) -> list[list[Buffer]]:
+        rows: list[list[Buffer]] = []
+        for generation in self.layout.generations:
+            alike: dict[Any, list[Buffer]] = {}
+            for buffer in filter(lambda buffer: buffer is not self.last, generation):
+                is_alone = buffer.is_persistent or buffer.latches
+                alike.setdefault(
+                    buffer if is_alone else (*self.sizes[buffer][0], "8" in buffer.image.depth), []
+                ).append(buffer)
+            rows += [found[k : k + most_cells] for found in alike.values() for k in range(0, len(found), most_cells)]
+        for index, row in enumerate(rows):
+            for cell, buffer in enumerate(row):
+                buffer.name, buffer.cell, buffer.cells = f"ng_buffer{index}", cell, len(row)
+                if len(row) > 1:
+                    width, height = self.sizes[buffer][0]
+                    self.sizes[buffer] = [f"{len(row)}.0 * {width}", height], True
+        return rows
 
     def _stored_size(self, image: Image) -> tuple[list[str], bool]:
         """A pass's WIDTH and HEIGHT, and whether they are only room enough: its picture then lies in one corner."""
@@ -76,11 +102,10 @@ class _Shader:
         return room if program.is_resizable else fixed, True
 
     def export(self) -> Export:
-        passes = self._passes()
-        images = [*self.inputs.images.values(), *self.imported, *(entry["TARGET"] for entry, _ in passes[:-1])]
+        passes, images = self.passes, self.images
         if len(images) > SAMPLERS:
             why = f"it needs {len(images)} images at once, and hosts have {SAMPLERS}; these nodes each keep one or more"
-            raise refusal((buffer.image.stage for buffer in self.buffers), "ISF", why)
+            raise refusal((buffer.image.stage for buffer in self.sizes), "ISF", why)
         text, modern = self._text([lines for _, lines in passes], images)
         if modern:
             self.notices.append(f"it needs a host with GLSL 3.30, since it uses {', '.join(modern)}")
@@ -105,11 +130,12 @@ class _Shader:
 
     def _passes(self) -> list[tuple[dict[str, Any], list[str]]]:
         """Each pass's entry in the header, and what `main` does in it."""
-        is_full = {buffer: self.sizes[buffer][0] == _FULL for buffer in self.buffers}
-        needs_frame = [not is_full[buffer] for buffer in self.buffers]
+        buffers = [row[0] for row in self.rows]
+        is_full = {buffer: self.sizes[buffer][0] == _FULL for buffer in buffers}
+        needs_frame = [not is_full[buffer] for buffer in buffers]
         state_needs_frame = bool(self.number.kept) and self.number.state_needs_size()
         first = 0 if state_needs_frame else needs_frame.index(True) if any(needs_frame) else None
-        known = (b.name for k, b in enumerate(self.buffers) if is_full[b] and (b.is_persistent or k < (first or 0)))
+        known = (b.name for k, b in enumerate(buffers) if is_full[b] and (b.is_persistent or k < (first or 0)))
         frame = next(known, _FRAME) if first is not None and self.program.is_resizable else ""
         sized = f"ng_frame = {f'ng_size_{frame}()' if frame else 'RENDERSIZE'};"
         passes: list[tuple[dict[str, Any], list[str]]] = []
@@ -124,11 +150,12 @@ class _Shader:
                 "HEIGHT": "1",
             }
             passes.append((entry, [sized, "ng_numbers(true);", "ng_c = ng_finite(ng_step());"]))
-        for buffer in self.buffers:
+        for buffer, row in zip(buffers, self.rows, strict=True):
             entry = {"TARGET": buffer.name, "PERSISTENT": buffer.is_persistent, "FLOAT": "8" not in buffer.image.depth}
             entry |= {} if is_full[buffer] else dict(zip(("WIDTH", "HEIGHT"), self.sizes[buffer][0], strict=True))
             start = ["ng_frame = RENDERSIZE;" if is_full[buffer] else sized, "ng_numbers(false);"]
-            passes.append(({key: value for key, value in entry.items() if value}, start + self._filling(buffer)))
+            lines = [line for each in row for line in self._filling(each)]
+            passes.append(({key: value for key, value in entry.items() if value}, start + lines))
         self.hosts += [isf_images.host_reader(entry["TARGET"]) for entry, _ in passes]
         shown = self._filling(self.last) if self.last else self._fitting()
         shown += ["ng_c = ng_straight(ng_c);"] * (not self.program.is_data)
@@ -137,7 +164,10 @@ class _Shader:
     def _filling(self, buffer: Buffer) -> list[str]:
         image, is_inset = buffer.image, self.sizes[buffer][1]
         size = self.number.pair(self.program.sides(image))
-        lines = [f"ng_target = min({size}, RENDERSIZE);", f"ng_zoom = {size} / ng_target;"] if is_inset else []
+        room, lines = f"RENDERSIZE / vec2({buffer.cells}.0, 1.0)", []
+        if is_inset:  # One too large for its room is drawn smaller.
+            within = f"{_PIXEL} - {room} * vec2({buffer.cell}.0, 0.0)"
+            lines = [f"ng_target = {size};", f"ng_pixel = ({within}) * max(ng_target / ({room}), 1.0);"]
         if buffer.latches:
             value = f"ng_read_{buffer.latches.name}(isf_FragNormCoord)"
         elif buffer.is_copy:
@@ -145,7 +175,7 @@ class _Shader:
         else:
             value = f"{self._draw(image.stage)}({image.index})"
         tests = [f"{self.number(buffer.when)} != 0.0"] * (not isinstance(buffer.when, Const))
-        tests += ["all(lessThan(ng_pixel, ng_target + 2.0))"] * is_inset
+        tests += ["ng_pixel == clamp(ng_pixel, vec2(0.0), ng_target + 2.0)"] * is_inset
         lines.append(f"if ({' && '.join(tests)}) ng_c = {value};" if tests else f"ng_c = {value};")
         if buffer.is_persistent:
             lines += [f"else ng_c = ng_read_{buffer.name}(isf_FragNormCoord);"] * bool(tests)
@@ -173,12 +203,13 @@ class _Shader:
     def _buffered(self, buffer: Buffer) -> str:
         if not self.sizes[buffer][1]:
             return f"ng_read_{buffer.name}"
-        room, size = f"ng_size_{buffer.name}()", self.number.pair(self.program.sides(buffer.image))
-        return self.names.get(buffer) or self._define(
-            buffer,
-            f"    vec2 ng_size = min({size}, {room});\n"
-            f"    return ng_read_{buffer.name}(clamp(ng_at * ng_size, vec2(0.5), ng_size - 0.5) / {room});",
-        )
+        whole, size = f"ng_size_{buffer.name}()", self.number.pair(self.program.sides(buffer.image))
+        lines = [
+            f"vec2 ng_room = {whole} / vec2({buffer.cells}.0, 1.0), ng_size = min({size}, ng_room);",
+            f"ng_at = clamp(ng_at * ng_size, vec2(0.5), ng_size - 0.5) + ng_room * vec2({buffer.cell}.0, 0.0);",
+            f"return ng_read_{buffer.name}(ng_at / {whole});",
+        ]
+        return self.names.get(buffer) or self._define(buffer, "\n".join(f"    {line}" for line in lines))
 
     def _held(self, image: Any) -> str:
         """The function that reads an image as hosts do."""
@@ -203,14 +234,24 @@ class _Shader:
 
     def _baked(self, image: Image) -> str:
         colors = isf_images.as_colors(self.program.pixels(image))
-        if body := isf_images.as_formula(colors):
-            return self._define(image, body)
+        body = isf_images.as_formula(colors)
+        self.names[image] = self._define(image, body) if body else self._imported(colors)
+        return self.names[image]
+
+    def _imported(self, colors: np.ndarray) -> str:
         name, file = f"ng_baked{len(self.imported)}", f"{self.stem}-{len(self.imported) + 1}.png"
         self.files[file], value = isf_images.as_png(colors)
         self.imported[name] = {"PATH": file}
         self.hosts.append(isf_images.host_reader(name, value))
-        self.names[image] = f"ng_read_{name}"
-        return self.names[image]
+        return f"ng_read_{name}"
+
+    def _texel(self, image: Image, reader: Draw) -> str:
+        """Hosts have no mipmaps, so a baked image brings its own, and any other's are worked out as they are read."""
+        if self.program.is_baked((image := self.program.image(image)).stage):
+            colors = isf_images.as_colors(self.program.pixels(image))
+            return isf_images.baked_texel(self._imported(isf_images.with_levels(colors)), colors.shape)
+        self.notices.append(f"node '{reader.owner.path}': mipmaps below an eighth of the size are only estimated")
+        return isf_images.averaged_texel(self._held(image))
 
     def _access(self, sampler: Sampler, stage: Draw) -> Access:
         if not (image := sampler.read.image):
@@ -220,11 +261,11 @@ class _Shader:
         name, size = self._held(image), self.number.pair(sides)
         if (read.filter, read.extend) != ("linear", "hold") and read not in self.names:
             self._define(read, isf_images.sampled(read, name, size))
-            self.parts += [isf_images.averaged(self.names[read], size)] * (read.filter == "mipmap")
+            if read.filter == "mipmap":
+                self.parts.append(isf_images.mipmapped(self.names[read], size, read.extend, self._texel(image, stage)))
         name = self.names.get(read, name)
         if read.filter != "mipmap":
             return Access(sampler.name, f"{name}(ng_uv2)", f"{name}(ng_uv2)", size)
-        self.notices.append(f"node '{stage.owner.path}': ISF has no mipmaps, so a grid of samples stands in for them")
         spread = f"max(length(dFdx(ng_uv2) * {size}), length(dFdy(ng_uv2) * {size}))"
         plain = f"{name}_level(ng_uv2, log2(max({spread}, 1e-9)) + ng_lod)"
         return Access(sampler.name, plain, f"{name}_level(ng_uv2, ng_lod)", size)
@@ -276,8 +317,7 @@ class _Shader:
     def _text(self, passes: list[list[str]], images: list[str]) -> tuple[str, list[str]]:
         main = [
             "ng_target = RENDERSIZE;",
-            "ng_zoom = vec2(1.0);",
-            "ng_pixel = floor(isf_FragNormCoord * RENDERSIZE) + 0.5;",
+            f"ng_pixel = {_PIXEL};",
         ]
         main.append("vec4 ng_c = vec4(0.0);")
         for index, lines in enumerate(passes):

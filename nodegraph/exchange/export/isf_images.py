@@ -47,17 +47,67 @@ def sampled(read: Read, held: str, size: str) -> str:
     return "\n".join(f"    {line}" for line in (*lines, f"return {value};"))
 
 
-def averaged(name: str, size: str) -> str:
-    """What stands in for mipmaps: the mean of a grid of samples as wide as the level's own pixels would reach."""
-    return f"""vec4 {name}_level(vec2 ng_at, float ng_lod) {{
+def mipmapped(name: str, size: str, extend: str, texel: str) -> str:
+    """Trilinear filtering, by hand. `texel` is the body that gives the pixel `ng_p` of a level of `ng_sides`."""
+    wrapped = {
+        "repeat": "mod(ng_p, ng_sides)",
+        "mirror": "ng_sides - abs(mod(ng_p, 2.0 * ng_sides) - ng_sides)",
+    }.get(extend, "clamp(ng_p, vec2(0.5), ng_sides - 0.5)")
+    outside = f"\n    if (ng_p != {wrapped}) return vec4(0.0);" * (extend == "zero")
+    return f"""vec4 {name}_texel(vec2 ng_p, float ng_level, vec2 ng_sides) {{{outside}
+    ng_p = {wrapped};
+{texel}
+}}
+vec4 {name}_level(vec2 ng_at, float ng_lod) {{
     if (ng_lod <= 0.0) return {name}(ng_at);
-    vec2 ng_reach = min(1.5 * (exp2(ng_lod) - 1.0) / {size}, 1.0);
+    vec2 ng_size = {size};
+    ng_lod = min(ng_lod, floor(log2(max(ng_size.x, ng_size.y) + 0.5)));
     vec4 ng_sum = vec4(0.0);
-    for (float ng_y = -2.5; ng_y < 3.0; ng_y++) {{
-        for (float ng_x = -2.5; ng_x < 3.0; ng_x++) ng_sum += {name}(ng_at + vec2(ng_x, ng_y) / 6.0 * ng_reach);
+    for (float ng_k = 0.0; ng_k < 8.0; ng_k++) {{
+        vec3 ng_side = mod(floor(ng_k / vec3(1.0, 2.0, 4.0)), 2.0);
+        float ng_level = floor(ng_lod) + ng_side.z;
+        vec2 ng_sides = max(floor(ng_size / floor(exp2(ng_level) + 0.5)), 1.0), ng_p = ng_at * ng_sides - 0.5;
+        vec3 ng_weight = abs(1.0 - ng_side - fract(vec3(ng_p, ng_lod)));
+        vec4 ng_c = {name}_texel(floor(ng_p) + ng_side.xy + 0.5, ng_level, ng_sides);
+        ng_sum += ng_c * ng_weight.x * ng_weight.y * ng_weight.z;
     }}
-    return ng_sum / 36.0;
+    return ng_sum;
 }}"""
+
+
+def averaged_texel(held: str) -> str:
+    """A level's pixel as the mean of sixteen samples, which is exact down to an eighth of the size."""
+    return f"""    if (ng_level < 1.5) return {held}(ng_p / ng_sides);
+    float ng_count = ng_level < 2.5 ? 2.0 : 4.0;
+    vec4 ng_sum = vec4(0.0);
+    for (float ng_k = 0.0; ng_k < 16.0; ng_k++) {{
+        if (ng_k >= ng_count * ng_count) break;
+        vec2 ng_part = vec2(mod(ng_k, ng_count), floor(ng_k / ng_count)) + 0.5;
+        ng_sum += {held}((ng_p - 0.5 + ng_part / ng_count) / ng_sides);
+    }}
+    return ng_sum / (ng_count * ng_count);"""
+
+
+def with_levels(colors: np.ndarray) -> np.ndarray:
+    """An image and its mipmaps side by side, each starting where `baked_texel` looks for it."""
+    height, width, _ = colors.shape
+    count = max(width, height).bit_length()
+    sheet, level = np.zeros((height, 2 * width + count, 4), colors.dtype), colors.astype(np.float32)
+    for index in range(count):
+        start = 2 * width - (2 * width >> index) + index
+        sheet[: len(level), start : start + level.shape[1]] = level if colors.dtype.kind == "f" else np.rint(level)
+        for axis, side in enumerate(level.shape[:2]):
+            places = (np.arange(half := max(side // 2, 1)) + 0.5) * side / half - 0.5
+            near, far = (level.take(np.floor(places).astype(int) + step, axis, mode="clip") for step in (0, 1))
+            level = near + (far - near) * np.expand_dims(places % 1, (1 - axis, 2))
+    return sheet
+
+
+def baked_texel(sheet: str, shape: tuple[int, ...]) -> str:
+    height, width, _ = shape
+    start = f"{2 * width}.0 - floor({2 * width}.0 / floor(exp2(ng_level) + 0.5)) + ng_level"
+    size = f"vec2({2 * width + max(width, height).bit_length()}.0, {height}.0)"
+    return f"    return {sheet}((ng_p + vec2({start}, 0.0)) / {size});"
 
 
 def as_colors(pixels: np.ndarray) -> np.ndarray:

@@ -23,6 +23,8 @@ class Buffer:
     is_copy: bool = False
     latches: "Buffer | None" = None
     is_persistent: bool = False
+    cell: int = 0  # Its place in a row of pictures that share one pass...
+    cells: int = 1  # ...and how many those are.
     name: str = ""
 
 
@@ -41,7 +43,7 @@ class Layout:
         }.items():
             if stages:
                 raise refusal(stages, program.target, why)
-        self.demand = _demands(program)
+        self.demand = {stage: _demand(choices) for stage, choices in _choices(program).items()}
         self.drawn: dict[Image, Buffer] = {}
         self.held: dict[Stage, Buffer] = {}  # Where each slot's last value is.
         self._order = nx.DiGraph()
@@ -60,7 +62,8 @@ class Layout:
             self._connect(self._pending.pop())
         for slot, readers in self._readers.items():
             self._read_before_writing(slot, readers)
-        self.buffers: list[Buffer] = list(nx.topological_sort(self._order))
+        # None of a generation reads another of it.
+        self.generations: list[list[Buffer]] = list(nx.topological_generations(self._order))
         self.is_result_last = bool(self.result and not self.result.is_persistent and not self._order[self.result])
         self.is_result_last &= not any(self.result in readers for readers in self._readers.values())
 
@@ -115,9 +118,9 @@ class Layout:
             self._order.add_edges_from((latch, later) for later in (writer, *readers))
 
 
-def _demands(program: Program) -> dict[Stage, Expr]:
-    """For each stage, whether the picture needs it. A pass that is not needed is skipped, and its state rests."""
-    terms: dict[Stage, list[Any]] = {stage: [] for stage in program.dag}
+def _choices(program: Program) -> dict[Stage, dict[Select, set[int]]]:
+    """For each stage, the switches that can hide it, each with the options under which it is needed."""
+    found: dict[Stage, dict[Select, set[int]]] = {stage: {} for stage in program.dag}
     root = program.picture.stage
     for stage in program.dag:
         if isinstance(stage, Select) and isinstance(stage.outputs[0], Image):
@@ -126,7 +129,15 @@ def _demands(program: Program) -> dict[Stage, Expr]:
             for chosen in options:
                 view = nx.restricted_view(program.dag, [], [(stage, other) for other in options if other is not chosen])
                 reached.append(nx.descendants(view, root) | {root})
-            index = fn.floor(fn.clamp(stage.index, 0, len(options) - 1))
             for other in set().union(*reached) - set.intersection(*reached):
-                terms[other].append(sum(fn.equal(index, k) for k, found in enumerate(reached) if other in found))
-    return {stage: reduce(fn.both, found) if found else Const(1.0) for stage, found in terms.items()}
+                found[other][stage] = {index for index, stages in enumerate(reached) if other in stages}
+    return found
+
+
+def _demand(choices: dict[Select, set[int]]) -> Expr:
+    """Whether the picture needs a stage. A pass that is not needed is skipped, and its state rests."""
+    terms: list[Any] = [
+        reduce(fn.either, (fn.equal(fn.floor(fn.clamp(stage.index, 0, len(stage.options) - 1)), k) for k in allowed))
+        for stage, allowed in choices.items()
+    ]
+    return reduce(fn.both, terms) if terms else Const(1.0)

@@ -78,7 +78,8 @@ class Numbers:
 
     def state_needs_size(self) -> bool:
         dag = self.program.dag
-        pending, seen = [slot for slot in self.kept if slot.previous in self.names], set()
+        pending: list[Stage] = [slot for slot in self.kept if slot.previous in self.names]
+        seen = set()
         trees = [self.program.fold(self.demand[slot]) for slot in self.kept]
         pending += [leaf.stage for leaf in leaves(trees) if isinstance(leaf, Number)]
         while pending:

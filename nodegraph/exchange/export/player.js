@@ -1,3 +1,15 @@
+const HEAD = "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n";
+const OWN_SINES = ["float", "vec2", "vec3", "vec4"].map(T => `
+    ${T} ng_turned(${T} t) {
+        t -= round(t);
+        t = sign(t) * (0.25 - abs(abs(t) - 0.25)) * 6.28318530718;
+        ${T} s = t * t;
+        return t * (1.0 + s * (-1.0 / 6.0 + s * (1.0 / 120.0 + s * (-1.0 / 5040.0 + s * (1.0 / 362880.0 - s * 2.45e-8)))));
+    }
+    ${T} ng_sin(${T} x) { return ng_turned(x * 0.159154943092); }
+    ${T} ng_cos(${T} x) { return ng_turned(x * 0.159154943092 + 0.25); }
+`).join("");
+
 // Cooks a graph's stages on demand, as the engine does: a stage is drawn only when something that it reads has
 // changed, and slots commit when the frame advances.
 class Player {
@@ -24,9 +36,19 @@ class Player {
         for (const stage of this.stages.filter(stage => stage.kind == "baked")) {
             stage.outputs = await Promise.all(stage.images.map(image => image && this.unpack(image)));
         }
+        const sines = this.hasTrueSines() ? "#define ng_sin sin\n#define ng_cos cos\n" : OWN_SINES;
         for (const stage of this.stages.filter(stage => stage.kind == "draw")) {
-            stage.program = this.program(this.graph.shaders[stage.shader], stage.nodes.join(", "));
+            stage.program = this.program(sines + this.graph.shaders[stage.shader], stage.nodes.join(", "));
         }
+    }
+
+    // Some drivers' sines are right to only three places, which shows in a fractal and grows in a loop.
+    hasTrueSines() {
+        const gl = this.gl, size = [16, 1], pixels = new Uint8Array(64);
+        const test = "vec2 p = vec2(sin(gl_FragCoord.x), cos(gl_FragCoord.x)); color = vec4(abs(dot(p, p) - 1.0) > 1e-5);";
+        this.copy(this.black, null, size, test);
+        gl.readPixels(0, 0, ...size, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+        return !pixels.some(Boolean);
     }
 
     // Time
@@ -252,8 +274,7 @@ class Player {
     }
 
     copy(image, targets, size, statement) {
-        const program = this.program(`#version 300 es
-            precision highp float; uniform highp sampler2D image; uniform vec2 size; out vec4 color;
+        const program = this.program(`uniform sampler2D image; uniform vec2 size; out vec4 color;
             void main() { vec4 c = texture(image, gl_FragCoord.xy / size); ${statement} }`);
         this.gl.useProgram(program.gl);
         program.set("size", size);
@@ -274,11 +295,15 @@ class Player {
 
     program(fragment, name = "") {
         if (this.programs.has(fragment)) return this.programs.get(fragment);
-        const gl = this.gl, program = gl.createProgram(), vertex = `#version 300 es
-            void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }`;
+        const gl = this.gl, program = gl.createProgram(), vertex = `
+            out vec2 ng_place;
+            void main() {
+                ng_place = vec2(gl_VertexID == 1 ? 2.0 : 0.0, gl_VertexID == 2 ? 2.0 : 0.0);
+                gl_Position = vec4(2.0 * ng_place - 1.0, 0.0, 1.0);
+            }`;
         const shaders = [[gl.VERTEX_SHADER, vertex], [gl.FRAGMENT_SHADER, fragment]].map(([kind, text]) => {
             const shader = gl.createShader(kind);
-            gl.shaderSource(shader, text);
+            gl.shaderSource(shader, HEAD + text);
             gl.compileShader(shader);
             gl.attachShader(program, shader);
             return shader;

@@ -69,6 +69,7 @@ class Program:
     def __init__(self, engine: Engine, target: str, *, sized_inputs: bool) -> None:
         self.graph, self.target, self._engine = engine.graph, target, engine
         self.inlets: list[Inlet] = []
+        engine.session.given.bakes = False  # A control's value must not be written into a shader.
         for port in engine.session.plan.root.ports("in"):
             engine.session.given.inputs[port.key] = partial(self._inlet, sized_inputs)
         engine.session.outdate()

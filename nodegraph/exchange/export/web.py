@@ -22,7 +22,8 @@ from ...lang.strict import Unsupported, strict
 from .handles import COVER, Access, covered, stored, with_handles
 from .program import Export, Program
 
-_HEAD = "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n"
+# Drivers round to a half float in different ways, and a loop would grow the difference. This is Mesa's way.
+_TRUNCATED = "uintBitsToFloat(floatBitsToUint({}) & 0xFFFFE000u)"
 
 
 def write(engine: Engine, stem: str) -> Export:
@@ -48,6 +49,7 @@ class _Page:
         self.functions: list[str] = []  # JavaScript, each giving a list of numbers. No text of the user's is in them.
         self._variables: dict[Variable, int] = {}
         self._shaders: dict[str, int] = {}
+        self._has_loop = any(isinstance(slot.previous, Image) for slot in program.slots)
         self._ids = {stage: index for index, stage in enumerate(program.dag)}
         stages = [self._stage(stage) for stage in program.dag]
         self.data = {
@@ -133,9 +135,15 @@ class _Page:
 
     def _draw(self, stage: Draw) -> dict[str, Any]:
         code = Pass(stage)
-        text = code.listing().text.replace("void main() {", "void main() {\n    ng_start();")
+        text = (
+            code.listing()
+            .text.replace("void main() {", "void main() {\n    ng_start();")
+            .replace("noperspective in", "in")
+        )
         for index, image in enumerate(stage.images):
-            text = text.replace(f"ng_out{index} = c{index};", f"ng_out{index} = {stored(f'c{index}', image.depth)};")
+            color = stored(f"c{index}", image.depth)
+            color = _TRUNCATED.format(color) if image.depth.endswith("16f") and self._has_loop else color
+            text = text.replace(f"ng_out{index} = c{index};", f"ng_out{index} = {color};")
         names = [sampler.name for sampler in code.samplers]
         # WebGL has no border colour, and picks from an array of samplers only by a constant.
         if any(s.read.extend == "zero" for s in code.samplers) or re.search(r"sTD2DInputs\s*\[(?!\d+\])", text):
@@ -143,7 +151,7 @@ class _Page:
             head, body = with_handles(text, list(map(_access, code.samplers, names)), "ng_")
             text = "\n".join([*(f"uniform sampler2D {name};" for name in names), COVER, head, body])
         try:
-            text = _HEAD + strict(text, "void ng_start();").text
+            text = strict(text, "void ng_start();", own=("sin", "cos")).text
         except Unsupported as error:
             raise self.program.blame(error, code.members) from None
         return {

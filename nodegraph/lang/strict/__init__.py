@@ -4,6 +4,7 @@ It reads the types of a shader that the driver has already accepted, writes out 
 makes by itself, and moves each initialiser that is not a constant into `void ng_start()`, for `main` to call.
 """
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from ..glsl import Listing
@@ -20,10 +21,13 @@ class Strict(NamedTuple):
     modern: list[str]  # What it uses that the oldest versions lack.
 
 
-def strict(text: str, given: str = "", *, oldest: bool = False) -> Strict:
-    """`given` declares what the host provides. With `oldest`, newer functions that are easy to write are written."""
+def strict(text: str, given: str = "", *, oldest: bool = False, own: Collection[str] = ()) -> Strict:
+    """`given` declares what the host provides. With `oldest`, newer functions that are easy to write are written.
+
+    The built-in functions in `own` are called as `ng_<name>`, which the caller defines, except in constants.
+    """
     given = preprocess(given)
-    reader = Statements(Source(Listing.of(f"{given}\n{preprocess(text)}", None)), oldest)
+    reader = Statements(Source(Listing.of(f"{given}\n{preprocess(text)}", None)), oldest, own)
     reader.shader()
     body = reader.source.listing().text.split("\n", given.count("\n") + 1)[-1]
     start = ["void ng_start() {", *(f"    {line}" for line in reader.hoisted), "}"]

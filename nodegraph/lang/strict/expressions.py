@@ -2,6 +2,7 @@
 
 import re
 from collections import ChainMap
+from collections.abc import Collection
 from typing import NamedTuple
 
 from ...errors import ShaderError
@@ -31,8 +32,8 @@ class Value(NamedTuple):
 
 
 class Expressions:
-    def __init__(self, source: Source, is_oldest: bool) -> None:
-        self.source, self.is_oldest = source, is_oldest
+    def __init__(self, source: Source, is_oldest: bool, own: Collection[str]) -> None:
+        self.source, self.is_oldest, self.own = source, is_oldest, own
         self.at = 0
         self.function = ""
         self.scopes: ChainMap[str, Value] = ChainMap({"gl_FragCoord": Value("vec4"), "gl_FragColor": Value("vec4")})
@@ -247,7 +248,7 @@ class Expressions:
         values = self.arguments()
         fits = [
             (sum(costs), signature)
-            for signature in self.functions.get(name) or signatures().get(name, ())
+            for signature in self.functions.get(name) or signatures().get(name, [])
             if len(signature[1]) == len(values)
             and min(costs := [_cost(v.type, t) for v, t in zip(values, signature[1], strict=True)], default=0) >= 0
         ]
@@ -258,6 +259,8 @@ class Expressions:
         for value, wanted in zip(values, takes, strict=True):
             self.convert(value, wanted)
         fixity = VARIES if name in self.functions else min(value.fixity for value in values)
+        if name in self.own and fixity != CONSTANT:
+            self.source.texts[first] = f"ng_{name}"
         if name not in self.functions and not oldest.has(name, takes):
             if self.replaced(name, signature, fixity):
                 self.source.texts[first], fixity = f"ng_{name}", VARIES

@@ -1,6 +1,6 @@
 """Declarations and statements: the scope of each name, and the type that each value must come to."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from ..glsl import QUALIFIERS
@@ -9,8 +9,8 @@ from .expressions import CONSTANT, COUNTS, VARIES, Expressions, Value, element_o
 
 
 class Statements(Expressions):
-    def __init__(self, source: Source, is_oldest: bool) -> None:
-        super().__init__(source, is_oldest)
+    def __init__(self, source: Source, is_oldest: bool, own: Collection[str]) -> None:
+        super().__init__(source, is_oldest, own)
         self.hoisted: list[str] = []
         self.returns = ""
 
@@ -127,7 +127,7 @@ class Statements(Expressions):
         if self.source.word(self.at + 1) == "(" and self.word != ";":
             self.function_of(type)
             return {}
-        declared = {}
+        declared: dict[str, int] = {}
         while not self.take(";"):
             place, name = self.at, self.take()
             whole, fixity = type + self.brackets(), VARIES
