@@ -121,9 +121,8 @@ def _emptiness(subject: Subject, take: Take) -> tuple[str, str] | None:
         return "blown_out", f"the picture is blown out: {over:.0%} of it is brighter than a screen can show"
     shown = [frame[0] for frame in take.frames] if subject.is_data else take.pictures
     if all(np.ptp(picture, axis=(0, 1)).max() < 3 * STEP for picture in shown):
-        return "flat", "the picture is flat: all of it is #" + bytes(
-            np.rint(take.pictures[0][0, 0] * 255).astype("u1")
-        ).hex()
+        *color, alpha = np.rint(take.pictures[0][0, 0] * 255).astype(int).tolist()
+        return "flat", "the picture is flat: all of it is " + (f"#{bytes(color).hex()}" if alpha else "transparent")
     white = min(np.mean(rgb.min(axis=2) > 1 - STEP) for rgb in colors)
     if white > 0.95 and not subject.is_data:
         return "blown_out", f"the picture is blown out: {white:.0%} of it is pure white"

@@ -84,7 +84,7 @@ def thin_lines(grey: np.ndarray) -> float:
     A pixel is on a line if it and two more each way along it all stand out, the same way, from both sides.
     """
     height, width = grey.shape
-    wide = np.pad(grey, 4, "symmetric")
+    wide = np.pad(grey, 4, "edge")
     strongest = np.zeros_like(grey)
     for down, right in (0, 1), (1, 0), (1, 1), (1, -1):
         up, left = (0, 2) if down else (2, 0)  # Across the line.
@@ -118,23 +118,35 @@ def tile_seam(picture: np.ndarray, axis: int) -> float:
     return float(steps[-1] / steps[:-1].max(initial=STEP / 10))
 
 
-def resized(grey: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    from PIL import Image
-
-    return np.asarray(Image.fromarray(grey.astype(np.float32)).resize(size, Image.Resampling.BILINEAR))
-
-
 def stretches(square: np.ndarray, other: np.ndarray) -> bool:
-    """Whether a grey of another shape holds the square one's pattern pulled to fit: squeezed back, its edges match.
+    """Whether a grey of another shape holds the square one's pattern pulled to fit, rather than cropped or widened.
 
     Stripes along an axis have no shape to lose, so edges must be there, and match, in both directions.
     """
-    side = min(other.shape) // 2
-    slopes = [np.gradient(resized(grey, (side, side))) for grey in (square, other)]
-    strengths = [float(np.linalg.norm(slope)) for slope in slopes[0]]
+    side = max(min(other.shape) // 2, 2)
+    strengths = [float(np.linalg.norm(slope)) for slope in _slopes(square, side)]
     if min(strengths) < max(0.2 * max(strengths), side * STEP / 20):
         return False
-    return all(np.vdot(a, b) > 0.85 * np.linalg.norm(a) * np.linalg.norm(b) for a, b in zip(*slopes, strict=True))
+
+    def match(a: np.ndarray, b: np.ndarray) -> float:
+        pairs = zip(_slopes(a, side), _slopes(b, side), strict=True)
+        return min(float(np.vdot(p, q) / max(np.linalg.norm(p) * np.linalg.norm(q), 1e-12)) for p, q in pairs)
+
+    return match(square, other) > max(0.85, match(square, _middle(other, square)), match(_middle(square, other), other))
+
+
+def _slopes(grey: np.ndarray, side: int) -> Sequence[np.ndarray]:
+    from PIL import Image
+
+    small = Image.fromarray(grey.astype(np.float32)).resize((side, side), Image.Resampling.BILINEAR)
+    return np.gradient(np.asarray(small))
+
+
+def _middle(grey: np.ndarray, like: np.ndarray) -> np.ndarray:
+    """The largest part of it that has another's shape."""
+    spare = np.subtract(grey.shape, np.multiply(like.shape, np.divide(grey.shape, like.shape).min()))
+    top, left = (spare // 2).astype(int)
+    return grey[top : grey.shape[0] - top, left : grey.shape[1] - left]
 
 
 def warp_share(before: np.ndarray, after: np.ndarray) -> float:

@@ -1,0 +1,1 @@
+"""One file for each shader operator, in a folder named for its category."""
