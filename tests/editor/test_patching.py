@@ -73,6 +73,8 @@ def test_a_feedback_patch_from_nothing_to_two_specimens_and_back(launch, tmp_pat
         specimen = tmp_path / "documents/nodegraph/echo.specimen"
         editor.until(lambda: specimen.exists() and not editor.ask("bool(editor.jobs.current)"))
         assert ng.load(specimen).exposed["rotation"].default == 9
+        editor.until("'rotation' in texts() and 'has no help' in texts()")  # The export has been judged.
+        editor.key("Return")
 
         editor.key("Delete")
         editor.add("echo", (80, 0))
