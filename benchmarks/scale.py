@@ -2,11 +2,9 @@
 
 import os
 import random
-import resource
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from harness import compare, report
@@ -78,17 +76,14 @@ def large_specimen():
                 clip.writelines([block] * size)
             (folder / "g.toml").write_text('nodegraph = 1\n[nodes.clip]\nop = "movie"\nfile = "clip.mp4"')
             for verb, code in {"pack": "ng.load('g.toml').save('g.specimen')", "load": "ng.load('g.specimen')"}.items():
-                script = f"import nodegraph as ng; {code}; print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-                before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-                peak = int(subprocess.check_output([sys.executable, "-c", script], cwd=folder)) / 1024
-                after = resource.getrusage(resource.RUSAGE_CHILDREN)
-                seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-                print(
-                    f"{verb} {size} MiB: {seconds:.1f} s CPU, {time.perf_counter() - started:.1f} s wall, {peak:.0f} MiB at most"
-                )
+                child = subprocess.Popen([sys.executable, "-c", f"import nodegraph as ng; {code}"], cwd=folder)
+                _, status, used = os.wait4(child.pid, 0)
+                assert status == 0
+                seconds, peak = used.ru_utime + used.ru_stime, used.ru_maxrss / 1024
+                print(f"{verb} {size} MiB: {seconds:.1f} s CPU, {peak:.0f} MiB at most")
 
 
 if __name__ == "__main__":
-    for part in (fusion, compiling, editing, large_specimen):
+    for part in (large_specimen, fusion, compiling, editing):
         if not sys.argv[1:] or part.__name__ in sys.argv:
             part()

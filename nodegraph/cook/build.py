@@ -212,7 +212,8 @@ class Build:
         if isinstance(stated, list) or (is_expression(stated) and self._is_vector(stated)):
             width, height = self._key(IMAGE_KEYS["size"])
             return width, height
-        width, height = (self.formula(fn.max(fn.floor(side * self._key(_SCALE)[0] + 0.5), 1)) for side in natural)
+        scale = 1 if self.pass_index else self._key(_SCALE)[0]  # What later passes read is scaled already.
+        width, height = (self.formula(fn.max(fn.floor(side * scale + 0.5), 1)) for side in natural)
         return width, height
 
     def _is_vector(self, expression: str) -> bool:

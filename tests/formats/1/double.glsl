@@ -1,0 +1,1 @@
+vec4 recolor(vec4 c) { return c * 2.0; }
