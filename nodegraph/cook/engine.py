@@ -25,6 +25,7 @@ from ..lang.expr import Expr, evaluate
 from ..lang.syntax import is_expression
 from .build import COPY, Build
 from .flatten import Instance, Key, find
+from .geometry import Points
 from .picture import Picture
 from .plan import stages_of
 from .session import Session
@@ -247,6 +248,19 @@ class Engine:
             return None, 0
         image = views.small(instance, port, image, side) if side else image
         return self.session.runner.value(image), self.session.runner.task(image.stage).version
+
+    @_locked
+    def rows(self, frame: int, node: Ref, first: int, most: int) -> tuple[int, dict[str, np.ndarray]]:
+        """How many places a node's points take, and a few of those as stored. No more than that leaves the GPU."""
+        instance, _, points = self._at(frame, node)
+        buffers = (
+            {name: self.session.runner.value(points[name]) for name in points.names}
+            if isinstance(points, Points)
+            else {}
+        )
+        if not buffers or None in buffers.values():
+            raise GraphError("it gives no points", node=instance.path)
+        return buffers["P"].count, {name: buffer.download(first, most) for name, buffer in buffers.items()}
 
     @_locked
     def family(self, node: Ref = None) -> str:

@@ -28,6 +28,7 @@ from .model.reloader import Reloader
 from .model.session import Session
 from .model.settings import Settings
 from .model.view import View
+from .panels.attributes import AttributesPanel
 from .panels.costs import CostsPanel
 from .previews import Previews
 from .shell.layout import Shell
@@ -251,6 +252,7 @@ class Editor:
         self.engine.watch(
             "costs", panel.probe if isinstance(panel, CostsPanel) else Costs() if self.show_costs else None
         )
+        self.engine.watch("points", panel.probe if isinstance(panel, AttributesPanel) else None)
         self.shell.update()
         if not self.window.pointer.down and self._title_seen.changed(self.session.name, self.session.unsaved):
             dpg.set_viewport_title(theme.legible(f"{'* ' * self.session.unsaved}{self.session.name} - nodegraph"))

@@ -46,14 +46,14 @@ class GpuBuffer:
             storage.last_used = self._pool.frame
             self._pool.spare["buffer", self.nbytes].append(storage)
 
-    def download(self) -> np.ndarray:
+    def download(self, first: int = 0, most: int | None = None) -> np.ndarray:
         """A row a point."""
-        element = self.element
-        stored = np.empty((self.count, element.length or 1, element.stride), element.dtype)
-        if self.count:
-            self.gl.read_into(stored, size=stored.nbytes)
+        element, count = self.element, len(range(self.count)[first:][:most])
+        stored = np.empty((count, element.length or 1, element.stride), element.dtype)
+        if count:
+            self.gl.read_into(stored, size=stored.nbytes, offset=first * stored[0].nbytes)
         shape = [element.length] * bool(element.length) + [element.width] * (element.width > 1)
-        return np.ascontiguousarray(stored[..., : element.width]).reshape(self.count, *shape)
+        return np.ascontiguousarray(stored[..., : element.width]).reshape(count, *shape)
 
 
 class Buffers:

@@ -54,6 +54,7 @@ class Shown:
     zoom: float  # and how many of them one of its own covers.
     size: Size
     about: str
+    orbits: bool = False  # It is a view of points or a scene, which a `Picture` can turn.
 
 
 @dataclass(frozen=True)
@@ -65,10 +66,14 @@ class Picture(NodeProbe):
     corner: Sequence[float] = (0, 0)
     zoom: float | None = None
     tiled: bool = False
+    orbit: Sequence[float] = (0, 0, 0)
 
     def read(self, player: "Player", memory: dict[Any, Any]) -> Shown | None:
+        from ..cook.geometry import ORBIT
         from ..gpu.present import fitted, present
 
+        for name, value in zip(ORBIT, self.orbit, strict=True):
+            player.feed(name, value)
         texture, version = player.texture(self.node)
         if not is_news(memory, self, version):
             return NOTHING_NEW
@@ -84,7 +89,26 @@ class Picture(NodeProbe):
             -1 if self.channel == "RGB" else "RGBA".index(self.channel),
             self.tiled,
         )
+        family = player.engine.family(player.path(self.node))
+        if family == "pop" or family.startswith("scene."):
+            return Shown(pixels, corner, zoom, texture.size, "Drag to orbit, scroll to come closer", orbits=True)
         return Shown(pixels, corner, zoom, texture.size, "{} x {}  {}".format(*texture.size, texture.format))
+
+
+@dataclass(frozen=True)
+class AttributeRows(NodeProbe):
+    """Some of a node's points, as `Engine.rows` gives them; None while it has a fault."""
+
+    first: int
+    count: int
+
+    def read(self, player: "Player", memory: dict[Any, Any]) -> Any:
+        if not is_news(memory, self, player.moment):
+            return NOTHING_NEW
+        try:
+            return player.engine.rows(player.frame, player.path(self.node), self.first, self.count)
+        except Error:
+            return None
 
 
 @dataclass(frozen=True)

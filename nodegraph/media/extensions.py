@@ -26,3 +26,4 @@ CLIPS = frozenset(
         ".y4m",
     }
 )
+MESHES = frozenset((".npz", ".ply", ".obj", ".gltf", ".glb"))

@@ -86,13 +86,19 @@ def _write_npz(file: IO[bytes], attributes: Arrays) -> None:
     import zipfile
 
     with zipfile.ZipFile(file, "w") as archive:
-        for name, values in attributes.items():
+        shapes = {kind: rows for kind in ("faces", "edges") if len(rows := getattr(attributes, kind, ()))}
+        for name, values in {**attributes, **shapes}.items():
             with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
                 np.save(member, values)
 
 
 def _write_ply(file: IO[bytes], attributes: Arrays) -> None:
-    usual = {"P": ["x", "y", "z"], "N": ["nx", "ny", "nz"], "Color": ["red", "green", "blue", "alpha"]}
+    usual = {
+        "P": ["x", "y", "z"],
+        "N": ["nx", "ny", "nz"],
+        "Color": ["red", "green", "blue", "alpha"],
+        "Tex": ["s", "t"],
+    }
     columns: dict[str, np.ndarray] = {}
     for name, values in sorted(attributes.items(), key=lambda item: item[0] != "P"):
         table = values[:, None] if values.ndim == 1 else values
@@ -105,8 +111,12 @@ def _write_ply(file: IO[bytes], attributes: Arrays) -> None:
     points = np.rec.fromarrays(list(columns.values()), dtype=[(name, each.dtype) for name, each in columns.items()])
     types = {"u": "uchar", "f": "float", "i": "int"}
     properties = [f"property {types[column.dtype.kind]} {name}" for name, column in columns.items()]
-    header = ["ply", "format binary_little_endian 1.0", f"element vertex {len(points)}", *properties, "end_header\n"]
-    file.writelines(["\n".join(header).encode(), points.tobytes()])
+    header = ["ply", "format binary_little_endian 1.0", f"element vertex {len(points)}", *properties]
+    faces = np.zeros(len(getattr(attributes, "faces", ())), [("count", "u1"), ("corners", "<i4", 3)])
+    if len(faces):
+        faces["count"], faces["corners"] = 3, attributes.faces  # type: ignore[attr-defined]
+        header += [f"element face {len(faces)}", "property list uchar int vertex_indices"]
+    file.writelines(["\n".join([*header, "end_header\n"]).encode(), points.tobytes(), faces.tobytes()])
 
 
 def _write_csv(file: IO[bytes], channels: Arrays) -> None:

@@ -15,14 +15,19 @@ import numpy as np
 from .. import limits
 from ..errors import Error, FileError, unknown
 from ..graph.files import Asset
+from .extensions import MESHES
 
-EXTENSIONS = (".npz", ".ply", ".obj", ".gltf", ".glb")
 Arrays = dict[str, np.ndarray]
 _SHAPES = {"faces": 3, "edges": 2}
 _WIDTHS = {"P": 3, "N": 3, "Tex": 3, "Color": 4, "PartVel": 3, "PartForce": 3}
 _UNSIGNED = ("Material", "PartId", "Alive", "Nebr", "NumNebrs")
 _FLOATS = ("PointScale", "PartMass", "PartDrag", "PartAge", "PartLifeSpan")
-_PLY_USUAL = re.compile(r"n?[xyz]|[stuv]|texture_[uv]|(diffuse_)?(red|green|blue)|alpha")
+# The attribute that each usual property belongs to; none for those that trimesh has read.
+_PLY_NAMES = {
+    **dict.fromkeys(("x", "y", "z", "s", "t", "u", "v", "texture_u", "texture_v"), ""),
+    **dict.fromkeys(("nx", "ny", "nz"), "N"),
+    **dict.fromkeys(("red", "green", "blue", "alpha"), "Color"),
+}
 
 
 @dataclass(frozen=True)
@@ -45,8 +50,8 @@ def companions(asset: Asset) -> list[str]:
 
 
 def read_mesh(asset: Asset) -> Mesh:
-    if asset.suffix not in EXTENSIONS:
-        raise FileError(f"cannot read '{asset.name}': {unknown('format', asset.suffix, EXTENSIONS)}")
+    if asset.suffix not in MESHES:
+        raise FileError(f"cannot read '{asset.name}': {unknown('format', asset.suffix, sorted(MESHES))}")
     return _read(asset, tuple((name, asset.files.asset(name)) for name in companions(asset)))
 
 
@@ -122,7 +127,7 @@ def _part(shape: Any, matrix: np.ndarray, material: int) -> Arrays:
 
 
 def _ply_extras(elements: dict[str, Any], count: int) -> Arrays:
-    """Normals, and any other properties of a PLY's vertices: `Name_0`, `Name_1`... make one attribute."""
+    """Normals, colours and any other properties of a PLY's vertices: `Name_0`, `Name_1`... make one attribute."""
     for name, element in elements.items():
         rows = element.get("data", ())
         if len(next(iter(rows.values())) if isinstance(rows, dict) else rows) != element["length"]:
@@ -131,8 +136,7 @@ def _ply_extras(elements: dict[str, Any], count: int) -> Arrays:
     if vertex["length"] != count:
         return {}  # Its faces carry their own UVs, so its points were split.
     for name in vertex["properties"]:
-        if name in ("nx", "ny", "nz") or not _PLY_USUAL.fullmatch(name):
-            own = "N" if name in ("nx", "ny", "nz") else re.sub(r"_\d+$", "", name)
+        if own := _PLY_NAMES.get(name, re.sub(r"_\d+$", "", name)):
             columns[own].append(np.asarray(vertex["data"][name]).reshape(count, -1))
     return {name: np.hstack(found) for name, found in columns.items()}
 

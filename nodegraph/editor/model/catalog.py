@@ -26,6 +26,7 @@ COMMON = ("noise", "image", "circle", "glsl", "transform", "level", "lookup", "b
 OPERATOR_FOR = {
     **dict.fromkeys(extensions.STILLS, "image"),
     **dict.fromkeys(extensions.CLIPS, "movie"),
+    **dict.fromkeys(extensions.MESHES, "pop.file"),
     **dict.fromkeys((".glsl", ".frag", ".comp"), "glsl"),
     ".field": "field",
 }

@@ -24,6 +24,7 @@ from .bars import command_icon
 if TYPE_CHECKING:
     from ..app import Editor
 
+DEGREES_PER_HEIGHT = 180
 CHANNELS = {"RGB": "All channels", "R": "Red alone", "G": "Green alone", "B": "Blue alone", "A": "Alpha alone"}
 
 
@@ -33,6 +34,7 @@ class Viewer:
         self.bar, self.surface, self.foot = widgets.pane(theme.BAR, (6, 4)), Surface(), widgets.pane(theme.BAR, (12, 0))
         self.view = View(1 / 64, 64)
         self.fitted, self.channel, self.histogram = True, "RGB", False
+        self.orbit: tuple[float, float, float] = (0, 0, 0)  # From the usual view of points: around, up and closer.
         self.shown: Shown | None = None
         self._grip: Point | None = None
         self._picture, self._overlay = (dpg.add_draw_node(parent=self.surface.drawing) for _ in range(2))
@@ -79,6 +81,7 @@ class Viewer:
 
     def fit(self) -> None:
         self.fitted = True
+        self.orbit = (0, 0, 0)
 
     def zoom_to(self, zoom: float) -> None:
         self.view.center_on(self.view.visible.center, zoom)
@@ -114,12 +117,18 @@ class Viewer:
         return Lens(Point(*shown.corner) / self._density, shown.zoom / self._density)
 
     def _steer(self, pointer: Pointer) -> None:
-        if pointer.wheel:
+        moved = Point(0, 0) if self._grip is None else pointer.at - self._grip
+        if self.shown and self.shown.orbits:
+            self.fitted = True
+            azimuth, elevation, closer = self.orbit
+            turn = moved * (DEGREES_PER_HEIGHT / self.view.size.y)
+            closer = min(max(closer + pointer.wheel / 4, -6), 6)
+            self.orbit = azimuth - turn.x, min(max(elevation + turn.y, -107), 71), closer
+        elif pointer.wheel or any(moved):
             self.fitted = False
-            self.view.zoom_about(pointer.at, ZOOM_PER_NOTCH**pointer.wheel)
-        if self._grip is not None and pointer.at != self._grip:
-            self.fitted = False
-            self.view.pan(pointer.at - self._grip)
+            self.view.pan(moved)
+            if pointer.wheel:
+                self.view.zoom_about(pointer.at, ZOOM_PER_NOTCH**pointer.wheel)
         held = pointer.down and (self._grip is not None or (pointer.over and pointer.pressed is not None))
         self._grip = pointer.at if held else None
         if pointer.over and pointer.double:
@@ -132,7 +141,7 @@ class Viewer:
                 engine.watch(key, None)
             return
         width, height = (max(int(side * density), 1) for side in self.view.size)
-        picture = Picture(node, (width, height), self.channel, tiled=self.editor.tiled)
+        picture = Picture(node, (width, height), self.channel, tiled=self.editor.tiled, orbit=self.orbit)
         engine.watch(
             "picture",
             picture
