@@ -11,7 +11,11 @@ from .shots import assets_at
 
 LENT = "input-"  # Begins the name of a file that has been lent.
 # The operator that reads an input which is not a still.
-READERS = dict.fromkeys(extensions.CLIPS | extensions.STILLS, "movie") | {".csv": "chop.csv"} | {".csv": "chop.csv"}
+READERS = (
+    dict.fromkeys(extensions.CLIPS | extensions.STILLS, "movie")
+    | dict.fromkeys(extensions.MESHES, "pop.file")
+    | {".csv": "chop.csv"}
+)
 
 
 def inlet(graph: Graph, name: str) -> Node:
