@@ -131,7 +131,7 @@ def report(
             target = f"{faster[name]:g}x faster: {_verdict(ratio >= faster[name])}"
         if within and name in within:
             target = f"within {within[name]:g}x: {1 / ratio:.2f}x, {_verdict(1 / ratio <= within[name])}"
-        table.add_row(name, shown(timing.cpu), f"±{timing.spread:.0%}", shown(timing.wall), f"{ratio:.2f}x", target)
+        table.add_row(name, shown(timing.cpu), shown_spread(timing.spread), shown(timing.wall), f"{ratio:.2f}x", target)
         rows.append({"name": name, "cpu": timing.cpu, "spread": timing.spread, "ratio": ratio, "target": target})
     table.caption = f"{len(ours.rounds)} rounds; load {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores"
     Console(width=120).print(table)
@@ -143,6 +143,10 @@ def report(
 def shown(seconds: float) -> str:
     scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
     return f"{seconds * scale:.3g} {unit}"
+
+
+def shown_spread(spread: float) -> str:
+    return f"±{spread:.0%}" if spread else "one run"
 
 
 def _verdict(met: bool) -> str:

@@ -8,7 +8,7 @@ import sys
 from html import escape
 from pathlib import Path
 
-from harness import RESULTS, ROOT, shown
+from harness import RESULTS, ROOT, shown, shown_spread
 from rich.console import Console
 from rich.table import Table
 
@@ -22,7 +22,7 @@ def print_table(results: list[dict]) -> None:
     for result in results:
         ours, *others = result["rows"]
         for index, row in enumerate(others):
-            spread = f"±{math.hypot(ours['spread'], row['spread']):.0%}"
+            spread = shown_spread(math.hypot(ours["spread"], row["spread"]))
             cells = row["name"], shown(ours["cpu"]), shown(row["cpu"]), f"{row['ratio']:.2f}x", spread, row["target"]
             table.add_row("" if index else result["title"], *cells, end_section=row is others[-1])
     Console(width=170).print(table)

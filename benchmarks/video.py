@@ -46,7 +46,7 @@ def to_h264(engine: ng.Engine, folder: Path, frames: int = 120) -> None:
         "ffmpeg": command(*ffmpeg(frames, folder), *X264, video),
         "x264 alone": encode_alone,
     }
-    times = compare(contenders, rounds=2, warm=False)  # W1 has filled every cache.
+    times = compare(contenders, rounds=1, warm=False)  # A peer takes a minute, and W1 has filled every cache.
     report("W5: 120 such frames to H.264", times, faster={"GStreamer": 5, "ShaderFlow": 5}, within={"x264 alone": 2.2})
 
 
