@@ -1,5 +1,6 @@
 """What the commands share: their common arguments, and showing a job's progress."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -33,6 +34,7 @@ def say(text: str) -> None:
 
 def run(job: Job, on_event: Callable[[Event], object] = lambda event: None, has_bar: bool = True) -> Any:
     """Run a job in a child process, with its notices and a progress bar, and return its result."""
+    gc.freeze()  # All that is loaded by now stays, so neither process need ever walk it again.
     running = Running(job)
     try:
         with running, _bar() as advance:

@@ -1,5 +1,6 @@
 """Running a job in a child process, which is the only thing that can be stopped inside a GL call."""
 
+import gc
 import multiprocessing
 import os
 import shutil
@@ -116,6 +117,7 @@ def _serve(job: Job, pipe: "Connection", parent_is_main_thread: bool) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform == "linux":
         _settle_on_linux(parent_is_main_thread)
+    gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads spin as they start.
     try:
         pipe.send(("result", job.run(lambda event: pipe.send(("event", event)))))
