@@ -28,8 +28,6 @@ from .model.reloader import Reloader
 from .model.session import Session
 from .model.settings import Settings
 from .model.view import View
-from .panels.attributes import AttributesPanel
-from .panels.costs import CostsPanel
 from .previews import Previews
 from .shell.layout import Shell
 
@@ -58,6 +56,7 @@ class Editor:
         self.picture = Sheet((2560, 1440) if window.native else (1024, 640), window.native)
         self.previews, self.jobs = Previews(window), Background(self)
         self.autosave, self.reloader, self.dialogs = Autosave(), Reloader(), Dialogs()
+        self._watching: set[str] = set()
         self.is_running, self.show_costs = True, False
         self.tiled = False
         self.message: tuple[str, theme.Color, float] = ("", theme.MUTED, 0)
@@ -249,10 +248,10 @@ class Editor:
     def _update(self) -> None:
         self._catch_up()
         panel = self.shell.sidebar.panel
-        self.engine.watch(
-            "costs", panel.probe if isinstance(panel, CostsPanel) else Costs() if self.show_costs else None
-        )
-        self.engine.watch("points", panel.probe if isinstance(panel, AttributesPanel) else None)
+        probes = ({"costs": Costs()} if self.show_costs else {}) | (panel.probes() if panel else {})
+        for key in probes.keys() | self._watching:
+            self.engine.watch(key, probes.get(key))
+        self._watching = set(probes)
         self.shell.update()
         if not self.window.pointer.down and self._title_seen.changed(self.session.name, self.session.unsaved):
             dpg.set_viewport_title(theme.legible(f"{'* ' * self.session.unsaved}{self.session.name} - nodegraph"))

@@ -33,7 +33,7 @@ def _show(editor: "Editor", path: Path, verdict: Verdict) -> None:
     title = (
         f"{path.name} has {count} thing{'s' * (count > 1)} to look at" if count else f"{path.name} is ready to share"
     )
-    if dialogs.title:  # Another dialog may hold work of the user's.
+    if dialogs.title or widgets.typing() or editor.window.pointer.down:  # It must not break into the user's work.
         editor.say(f"{title}: see nodegraph check --thorough", theme.NOTICE)
         return
     with dialogs.open(title, 600):

@@ -7,6 +7,7 @@ import hashlib
 import io
 import time
 from contextlib import suppress
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -93,7 +94,7 @@ class Previews:
         if self._player:
             self._player.open(graph)
         else:
-            self._player = RemotePlayer(graph)
+            self._player = RemotePlayer(graph, partial(Player.serve, windowed=False))
         self._player.call(Player.play, False)
         self._player.call(Player.seek, FRAME)
         self._player.watch("preview", Thumbnails((node.id,), SIZE))

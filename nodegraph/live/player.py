@@ -70,13 +70,13 @@ class Player:
         self.window: Window | Error = MachineError("this engine has no window")
 
     @classmethod
-    def serve(cls, line: Line) -> None:
+    def serve(cls, line: Line, windowed: bool = True) -> None:
         from ..gpu.device import Device
         from ..gpu.window import Window
 
         window: Window | Error
         try:
-            window = Window()
+            window = Window() if windowed else MachineError("this engine has no window")
         except Error as error:
             window = error
         try:

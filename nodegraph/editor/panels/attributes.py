@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import dearpygui.dearpygui as dpg
 import numpy as np
 
-from ...live.probes import AttributeRows
+from ...live.probes import AttributeRows, Probe
 from ..kit import theme, widgets
 from ..kit.theme import px
 from .panel import Panel
@@ -46,6 +46,9 @@ class AttributesPanel(Panel):
         self._holder = dpg.add_group()
         self.cells: list[list[int]] = []
         self._columns_seen, self._shown = widgets.Watch(), None
+
+    def probes(self) -> dict[str, Probe]:
+        return {"points": self.probe}
 
     def _go(self, first: int) -> None:
         self.probe = AttributeRows(self._node, max(min(first, self._count - 1), 0), self._page)

@@ -2,7 +2,7 @@
 
 import dearpygui.dearpygui as dpg
 
-from ...live.probes import Costs
+from ...live.probes import Costs, Probe
 from ..kit import theme, widgets
 from ..kit.theme import px
 from .panel import Panel
@@ -25,6 +25,9 @@ class CostsPanel(Panel):
         widgets.tip(box, "Turns fusion off while this tab is open, which is slower.")
         self._list = dpg.add_group()
         self._seen = widgets.Watch()
+
+    def probes(self) -> dict[str, Probe]:
+        return {"costs": self.probe}
 
     def update(self) -> None:
         costs: dict[str, float] | None = self.editor.engine.results.get("costs")

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, ClassVar
 
+from ...live.probes import Probe
 from ..kit import theme, widgets
 from .rows import Rows
 
@@ -33,6 +34,14 @@ class Panel:
 
     def update(self) -> None:
         self.rows.update()
+
+    def remark(self) -> tuple[str, theme.Color]:
+        """For the strip under the panel, where it can come and go without moving any widget."""
+        return "", theme.TEXT
+
+    def probes(self) -> dict[str, Probe]:
+        """What the engine is to watch for as long as this panel is shown."""
+        return {}
 
     def flush(self) -> None:
         """Put into the graph whatever has been typed and is still waiting."""

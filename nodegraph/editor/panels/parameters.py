@@ -68,7 +68,6 @@ class ParametersPanel(Panel):
             widgets.label(last.name or editor.graph.title, font="title")
             if description := last.table.get("description"):
                 widgets.label(description, theme.MUTED, "small", wrap=self.width)
-        self._fault = widgets.label("", wrap=self.width, show=False)
         dpg.add_spacer()
         if last.op == "component" and len(nodes) == 1 and last.interface.params:
             preset_row(editor, last, _presets(last), self.width)
@@ -82,7 +81,6 @@ class ParametersPanel(Panel):
             self._own_keys()
         elif not last.exposed:
             self.hint("Select a node to see its parameters. Those that you expose gather here.")
-        self._seen = widgets.Watch()
 
     def _heading(self, node: Node) -> None:
         graph, card = self.editor.graph, self.editor.board.cards[node.id]
@@ -122,8 +120,7 @@ class ParametersPanel(Panel):
             self.rows.add([KeyBinding(editor, nodes, COMMENT)])
         dpg.bind_item_theme(section, theme.style(IndentSpacing=(0,)))
 
-    def update(self) -> None:
-        super().update()
+    def remark(self) -> tuple[str, theme.Color]:
         node, health = self.nodes[-1], self.editor.engine.health
         card = self.editor.board.cards.get(node.id)
         error: Error | str = (card and card.fault) or health.errors.get(node.path, "")
@@ -131,10 +128,7 @@ class ParametersPanel(Panel):
             str(error).startswith(f"parameter '{row.binding.param.name}'") and row.complaint for row in self.rows.rows
         ):
             error = ""  # It is shown in its own row.
-        notice = health.notices.get(node.path, "")
-        if self._seen.changed(str(error), notice):
-            color = theme.ERROR if error else theme.NOTICE
-            widgets.relabel(self._fault, str(error) or notice, color=color, show=bool(error or notice))
+        return (str(error), theme.ERROR) if error else (health.notices.get(node.path, ""), theme.NOTICE)
 
 
 def _shared(nodes: list[Node]) -> list[Param]:

@@ -17,15 +17,20 @@ class Sidebar:
     def __init__(self, editor: "Editor") -> None:
         self.editor = editor
         self.strip, self.page = widgets.pane(theme.BAR, (6, 4)), widgets.pane(None, scrolls=True)
+        self.foot = widgets.pane(theme.BAR, (12, 8))
+        with widgets.inside(self.foot):
+            self._remark = widgets.label("")
         self.title = PANELS[0].title
         self.panel: Panel | None = None
-        self._size = (0, 0)
-        self._tabs_seen, self._subject_seen = widgets.Watch(), widgets.Watch()
+        self._size, self._page_area = (0, 0), widgets.NOWHERE
+        self._tabs_seen, self._subject_seen, self._remark_seen = (widgets.Watch() for _ in range(3))
 
     def place(self, area: Rect) -> None:
-        page = area._replace(top=area.top + px(32))
+        self._page_area = page = area._replace(top=area.top + px(32))
         widgets.place(self.strip, area._replace(bottom=page.top))
         widgets.place(self.page, page)
+        widgets.place(self.foot, widgets.NOWHERE)
+        self._remark_seen.forget()
         self._size = round(page.size.x) - px(28), round(page.size.y) - px(20)
 
     def show(self, title: str) -> None:
@@ -52,3 +57,14 @@ class Sidebar:
             editor.window.wake()
         if self.panel:
             self.panel.update()
+            self._show_remark(*self.panel.remark())
+
+    def _show_remark(self, text: str, color: theme.Color) -> None:
+        if self._remark_seen.changed(text, color):
+            width, page = self._size[0], self._page_area
+            lines = sum(1 + int(theme.text_width(line, px(16)) // (0.9 * width)) for line in text.splitlines())
+            top = page.bottom - px(16 * min(lines, 6) + 18) * bool(text)
+            widgets.relabel(self._remark, text, color=color, wrap=width)
+            widgets.place(self.page, page._replace(bottom=top))
+            widgets.place(self.foot, page._replace(top=top) if text else widgets.NOWHERE)
+            self.editor.window.wake(2)
