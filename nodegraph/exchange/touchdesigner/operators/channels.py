@@ -120,7 +120,7 @@ def noise(td: Site) -> None:
     seconds, period = td["end"] - td["start"], fn.max(td["period"], 1e-6)
     params = {"frequency": 1 / period} if td.on("timeslice") else {"frequency": 0, "span": seconds / period}
     params |= {} if td.on("timeslice") else {"samples": fn.round(seconds * td["rate"]) + 1}
-    params["phase"] = sum(td.vector("t", "xyz"))
+    params["phase"] = td["tx"] + td["ty"] + td["tz"]
     channels = " ".join(names(td.word("channelname")))
     td.add("chop.noise", names=channels, amplitude=td["amp"], octaves=td["harmon"] + 1, seed=td["seed"], **params)
 
