@@ -97,8 +97,8 @@ FUNCTIONS: dict[str, Function] = {
     "and": Function(2, "({0} and {1})", "({0} != 0.0 ? {1} : 0.0)", "({0} && {1})"),
     "or": Function(2, "({0} or {1})", "ng_or({0}, {1})", "({0} || {1})"),
     "select": Function(3, "({1} if {0} else {2})", "({0} != 0.0 ? {1} : {2})", "({0} ? {1} : {2})"),
-    "//": Function(2, "({0} // {1})", "floor({0} / {1})", "Math.floor({0} / {1})"),
-    "mod": Function(2, "({0} % {1})", "mod({0}, {1})", "((a, b) => a - b * Math.floor(a / b))({0}, {1})"),
+    "//": Function(2, "({0} // {1})", "ng_quotient({0}, {1})", "Math.floor({0} / {1})"),
+    "mod": Function(2, "({0} % {1})", "ng_mod({0}, {1})", "((a, b) => a - b * Math.floor(a / b))({0}, {1})"),
     "pow": Function(2, "pow({0}, {1})", "ng_pow({0}, {1})", "Math.pow({0}, {1})"),
     "round": Function(
         1,
@@ -131,6 +131,12 @@ FUNCTIONS: dict[str, Function] = {
 PRELUDES: dict[Language, dict[str, str]] = {
     "glsl": {
         "ng_or": "float ng_or(float a, float b) { return a != 0.0 ? a : b; }",
+        # A GPU divides by a reciprocal, so that 30 / 3 may fall just short of 10.
+        "ng_quotient": """float ng_quotient(float a, float b) {
+    float near = floor(a / b + 0.5);
+    return (a - near * b) * sign(b) < 0.0 ? near - 1.0 : near;
+}""",
+        "ng_mod": "float ng_mod(float a, float b) { return a - b * ng_quotient(a, b); }",
         "ng_pow": """float ng_pow(float a, float b) {
     return b == 0.0 ? 1.0 : pow(abs(a), b) * (a < 0.0 && mod(b, 2.0) == 1.0 ? -1.0 : 1.0);
 }""",

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
 
 import networkx as nx
 
@@ -12,6 +11,9 @@ from ...cook.stages import Draw, Image, Select, Slot, Stage
 from ...lang.expr import Const, Expr, fn
 from ...lang.shader import read_shader
 from .program import Program, refusal
+
+Route = frozenset[tuple[Select, int]]  # What some switches must pick for a stage to be needed.
+_MOST_ROUTES = 64
 
 
 @dataclass(eq=False)
@@ -43,7 +45,7 @@ class Layout:
         }.items():
             if stages:
                 raise refusal(stages, program.target, why)
-        self.demand = {stage: _demand(choices) for stage, choices in _choices(program).items()}
+        self.demand = _demands(program)
         self.drawn: dict[Image, Buffer] = {}
         self.held: dict[Stage, Buffer] = {}  # Where each slot's last value is.
         self._order = nx.DiGraph()
@@ -118,26 +120,38 @@ class Layout:
             self._order.add_edges_from((latch, later) for later in (writer, *readers))
 
 
-def _choices(program: Program) -> dict[Stage, dict[Select, set[int]]]:
-    """For each stage, the switches that can hide it, each with the options under which it is needed."""
-    found: dict[Stage, dict[Select, set[int]]] = {stage: {} for stage in program.dag}
-    root = program.picture.stage
-    for stage in program.dag:
+def _demands(program: Program) -> dict[Stage, Expr]:
+    """For each stage, whether the picture needs it. A pass that is not needed is skipped, and its state rests."""
+    routes: dict[Stage, set[Route]] = {stage: set() for stage in program.dag}
+    pending: list[tuple[Stage, Route]] = [(program.picture.stage, frozenset())]
+    for stage, route in pending:
+        if any(known <= route for known in routes[stage]):
+            continue
+        route = _shortest(route, routes[stage]) if len(routes[stage]) < _MOST_ROUTES else frozenset()
+        routes[stage] = {known for known in routes[stage] if not route <= known} | {route}
+        options = []
         if isinstance(stage, Select) and isinstance(stage.outputs[0], Image):
             options = [program.image(option).stage for option in stage.options]
-            reached = []
-            for chosen in options:
-                view = nx.restricted_view(program.dag, [], [(stage, other) for other in options if other is not chosen])
-                reached.append(nx.descendants(view, root) | {root})
-            for other in set().union(*reached) - set.intersection(*reached):
-                found[other][stage] = {index for index, stages in enumerate(reached) if other in stages}
-    return found
+            pending += [(option, route | {(stage, index)}) for index, option in enumerate(options)]
+        pending += [(need, route) for need in program.dag[stage] if need not in options]
+    places = {stage: index for index, stage in enumerate(program.dag)}
+
+    def picked(switch: Select, index: int) -> Expr:
+        return fn.equal(fn.floor(fn.clamp(switch.index, 0, len(switch.options) - 1)), index)
+
+    def test(found: set[Route]) -> Expr:
+        """In a fixed order, so that equal demands are equal trees."""
+        ordered = sorted(sorted((places[switch], index, picked(switch, index)) for switch, index in r) for r in found)
+        return reduce(fn.either, (reduce(fn.both, (pick[2] for pick in route), Const(1.0)) for route in ordered))
+
+    return {stage: test(found) for stage, found in routes.items()}
 
 
-def _demand(choices: dict[Select, set[int]]) -> Expr:
-    """Whether the picture needs a stage. A pass that is not needed is skipped, and its state rests."""
-    terms: list[Any] = [
-        reduce(fn.either, (fn.equal(fn.floor(fn.clamp(stage.index, 0, len(stage.options) - 1)), k) for k in allowed))
-        for stage, allowed in choices.items()
-    ]
-    return reduce(fn.both, terms) if terms else Const(1.0)
+def _shortest(route: Route, known: set[Route]) -> Route:
+    """A route less any switch whose other options all lead to the same stage."""
+    for switch, index in route:
+        rest = route - {(switch, index)}
+        others = (rest | {(switch, k)} for k in range(len(switch.options)) if k != index)
+        if all(any(each <= other for each in known) for other in others):
+            return _shortest(rest, known)
+    return route

@@ -158,7 +158,8 @@ class Program:
             ):
                 return self.fold(side)  # The graph's own sides are whole already.
             case Apply(function, args):
-                return apply(function, *map(self.fold, args))
+                folded = [self.fold(arg) for arg in args]
+                return Const(0.0) if function == "*" and Const(0.0) in folded else apply(function, *folded)
             case Variable() if tree.pace == STILL and tree not in self._live:
                 return Const(tree.value)
             case Output() if tree in self._known:
