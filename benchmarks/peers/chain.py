@@ -28,12 +28,14 @@ def effects() -> list[str]:
 
 
 def gstreamer(frames: int, sink: str, yuv: bool = True, clip: Path | None = None) -> list[str]:
-    """The command line, as far as 4:2:0 (or else RGBA) frames in memory, and then `sink`. A clip replaces the source."""
+    """The command line, as far as 4:2:0 (or else RGBA) frames in memory, and then `sink`. A clip is the source."""
     words = f"gst-launch-1.0 -q gltestsrc pattern=black num-buffers={frames} !".split()
     words.append(f"video/x-raw(memory:GLMemory),width={WIDTH},height={HEIGHT},framerate=60/1")
     if clip:
         words = ["gst-launch-1.0", "-q", "filesrc", f"location={clip}"]
-        words += "! qtdemux ! h264parse ! avdec_h264 ! queue ! glupload ! glcolorconvert".split()
+        words += [
+            word for part in ("qtdemux", "avdec_h264", "queue", "glupload", "glcolorconvert") for word in ("!", part)
+        ]
     for effect in effects()[bool(clip) :]:
         shader = (
             "#version 330\nin vec2 v_texcoord; out vec4 color; uniform sampler2D tex; uniform float time;\n"

@@ -46,5 +46,5 @@ class _Scope:
 
 def draw_scope(node: "Build", channels: Channels) -> Image:
     returns = (Image((_COLUMNS, _TRACES), "r32f"), Number(), Number())
-    traces, count, zero = node.call(_Scope(), channels, node.scope.root.time, returns=returns)
+    traces, count, zero = node.call(node.resource("scope", _Scope), channels, node.scope.root.time, returns=returns)
     return node.draw("parts/scope.glsl", [Read(traces)], {"count": count, "zero": zero}, size=(480, 270))

@@ -10,6 +10,7 @@ import dearpygui.dearpygui as dpg
 from ..errors import Error
 from ..graph.graph import Graph
 from ..graph.node import Node
+from ..live.desk import Levels
 from ..live.probes import Costs
 from ..live.remote import RemotePlayer
 from .background import Background
@@ -28,6 +29,7 @@ from .model.reloader import Reloader
 from .model.session import Session
 from .model.settings import Settings
 from .model.view import View
+from .performance import Performance
 from .previews import Previews
 from .shell.layout import Shell
 
@@ -37,6 +39,7 @@ CARET_SECONDS = 0.4
 
 class Editor:
     session: Session
+    performance: Performance
     board: Board  # Of the component that the canvas shows, and `view` is how it is seen.
     view: View
     layout: str  # A key of `Shell.screens`.
@@ -57,6 +60,7 @@ class Editor:
         self.previews, self.jobs = Previews(window), Background(self)
         self.autosave, self.reloader, self.dialogs = Autosave(), Reloader(), Dialogs()
         self._watching: set[str] = set()
+        self.performance = Performance(self)
         self.is_running, self.show_costs = True, False
         self.tiled = False
         self.message: tuple[str, theme.Color, float] = ("", theme.MUTED, 0)
@@ -203,6 +207,7 @@ class Editor:
             self._news_at = time.monotonic()
         for node, picture in engine.fresh.get("thumbnails", {}).items():
             self.atlas.receive(node, picture)
+        self.performance.update()
         while engine.news:
             self.say(engine.news.pop(0), theme.NOTICE)
         if not self.window.pointer.down:
@@ -228,7 +233,8 @@ class Editor:
         elif shell.canvas.gestures.busy and "Escape" in window.keys:
             shell.canvas.gestures.cancel()
         elif not is_typing and not window.pointer.down:
-            for chord in window.keys:
+            self.performance.play_keys()
+            for chord in filter(self.performance.is_shortcut, window.keys):
                 self.attempt(registry.press, self, chord)
                 self._catch_up()
         while window.dropped and not self.dialogs.title:
@@ -252,6 +258,8 @@ class Editor:
         for key in probes.keys() | self._watching:
             self.engine.watch(key, probes.get(key))
         self._watching = set(probes)
+        self.performance.is_metering = False
         self.shell.update()
+        self.engine.watch("levels", Levels() if self.performance.is_metering else None)
         if not self.window.pointer.down and self._title_seen.changed(self.session.name, self.session.unsaved):
             dpg.set_viewport_title(theme.legible(f"{'* ' * self.session.unsaved}{self.session.name} - nodegraph"))

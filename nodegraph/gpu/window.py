@@ -32,6 +32,7 @@ class Window:
         self.keys: set[str] = set()  # Those that are down.
         self._struck: list[tuple[str, bool]] = []
         self._windowed = (64, 64, 1280, 720)
+        self._drawn_size = (0, 0)
         self.exposures = 0  # Counts the times that the system has asked for it to be drawn again.
         glfw.set_key_callback(self._handle, self._on_key)
         glfw.set_scroll_callback(self._handle, lambda _, x, y: setattr(self, "wheel", self.wheel + y))
@@ -117,6 +118,9 @@ class Window:
     def show(self, texture: Texture | None) -> None:
         """As large as fits, over black. With vsync this waits for the monitor."""
         device, size = self.device, self.size
+        if size != self._drawn_size:  # Some drivers resize the back buffer only at a swap.
+            self._drawn_size = size
+            self.show(texture)
         screen = device.context.screen
         screen.viewport = screen.scissor = (0, 0, *size)
         screen.use()

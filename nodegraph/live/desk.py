@@ -2,20 +2,24 @@
 
 import time
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..cook.listening import FEEDS, hearing_of
+from ..cook.listening import hearing_of
+from ..errors import Error
+from ..media.heard import NAMES
 from .control import FADE_SECONDS, Controller
 from .devices import Camera, Device, MidiInput, Osc, OscInput
 from .mapping import Move
 from .player import Companion, Player
-from .probes import NOTHING_NEW, Probe, is_news
+from .probes import NOTHING_NEW, NodeProbe, Probe, is_news
 from .sound import Microphone, Playhead, Speaker
 from .tempo import Metronome
 
+_KEYS = {"key b": "/blackout", "key f": "/freeze", "key t": "/tap"}
 _REPEAT_SECONDS = 5  # A notice that keeps coming is told this often.
 
 
@@ -101,7 +105,11 @@ class Desk(Companion):
         while self._events:
             match event := self._events.popleft():
                 case Osc("/tap" | "/blackout" | "/freeze" as word, values) if word[1:] not in controller.graph.exposed:
-                    self.command(word, values)
+                    self._command(word, values)
+                case Move(source, 1) if source in _KEYS and not any(
+                    each.hears(event) for each in controller.mappings.values()
+                ):
+                    self._command(_KEYS[source])
                 case Move(channel=channel) if channel and (event.pressed or not event.source.startswith("note")):
                     self.last_move = (self.last_move[0] + 1, event)
                     self.player.look_again()
@@ -109,7 +117,7 @@ class Desk(Companion):
                 case _:
                     controller.receive(event)
 
-    def command(self, word: str, values: tuple[Any, ...] = ()) -> None:
+    def _command(self, word: str, values: tuple[Any, ...] = ()) -> None:
         if word == "/blackout":
             self.is_black = all(values) if values else not self.is_black
         elif word == "/freeze":
@@ -187,12 +195,12 @@ class SoundOut(Companion):
     def __init__(self, player: Player) -> None:
         self.player, self.desk = player, Desk.of(player)
         self._speaker: Speaker | None = None
-        self._asset: object = None
+        self._stamp: object = None
 
     def tend(self, player: Player) -> None:
         asset = player.engine.session.listening.asset
-        if asset is not self._asset:
-            self._asset = asset
+        if (stamp := asset and asset.stamp) != self._stamp:
+            self._stamp = stamp
             if asset is None:
                 return self.close()
             self._speaker = self._speaker or Speaker(self._now, self.desk.notify)
@@ -216,8 +224,9 @@ class Levels(Probe):
         session = player.engine.session
         if not is_news(memory, player.moment):
             return NOTHING_NEW
-        wanted, dt = FEEDS - {"waveform"}, 1 / session.fps
-        return dict(session.listening.values(wanted, player.frame * dt, dt, 0))
+        dt = 1 / session.fps
+        heard = session.listening.values(frozenset([*NAMES, "spectrum"]), player.frame * dt, dt, 0)
+        return heard if is_news(memory.setdefault("heard", {}), heard) else NOTHING_NEW
 
 
 @dataclass(frozen=True)
@@ -227,6 +236,16 @@ class NextMove(Probe):
     def read(self, player: Player, memory: dict[Any, Any]) -> Any:
         count, move = Desk.of(player).last_move
         return move if memory.setdefault("count", count) != count else NOTHING_NEW
+
+
+@dataclass(frozen=True)
+class ChannelNames(NodeProbe):
+    def read(self, player: Player, memory: dict[Any, Any]) -> Any:
+        if not is_news(memory, self):
+            return NOTHING_NEW
+        with suppress(Error):
+            return list(player.engine.render(player.frame, node=player.path(self.node)))
+        return []
 
 
 def tap(player: Player) -> None:

@@ -12,8 +12,6 @@ from .mapping import Move
 from .player import Companion, Player
 from .probes import NOTHING_NEW, Probe, is_news
 
-_COMMANDS = {"b": "/blackout", "f": "/freeze", "t": "/tap"}
-
 
 @dataclass(frozen=True)
 class Placement:
@@ -82,8 +80,6 @@ class Screen(_Outlet):
         elif key == "w":
             self.desk.notify(self.timing())
             self.times.clear()
-        elif key in _COMMANDS:
-            self.desk.command(_COMMANDS[key])
         else:
             self.desk.send(move)
 

@@ -17,6 +17,7 @@ class Status:
     compiles: int = 0
     plans: int = 0
     shown: int = 0  # Frames looked at so far.
+    reads_mouse: bool = False
 
 
 @dataclass(frozen=True, eq=False)

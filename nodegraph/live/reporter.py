@@ -82,7 +82,14 @@ class Reporter:
         fps = (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 and times[-1] > times[0] else 0
         plans = player.engine.session.plans
         return Status(
-            player.frame, player.clock.playing, player.clock.rate, fps, player.device.compiles, plans, self._shown
+            player.frame,
+            player.clock.playing,
+            player.clock.rate,
+            fps,
+            player.device.compiles,
+            plans,
+            self._shown,
+            "mouse_x" in player.engine.session.given.feeds,
         )
 
     def _examine(self) -> bool:

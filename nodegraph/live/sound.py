@@ -7,10 +7,10 @@ from typing import IO, Any, ClassVar
 
 import numpy as np
 
+from .. import media
 from ..errors import MachineError
 from ..jobs.doctor import sound_library
 from ..media.analysis import DELAY, RATE, ROW, Analyzer, Hearing
-from ..media.audio import read_sound, resampler
 from ..media.heard import WAVEFORM, Heard
 from ..media.rhythm import ROWS_PER_SECOND
 from .devices import RETRY_SECONDS, Device
@@ -80,7 +80,7 @@ class Microphone(_Card):
         alive = threading.Event()
 
         def open_stream(card: dict[str, Any]) -> Any:
-            convert = resampler(rate := round(card["default_samplerate"]))
+            convert = media.audio.resampler(rate := round(card["default_samplerate"]))
 
             def hear(samples: np.ndarray, *_: object) -> None:
                 self._put(convert(samples.mean(axis=1)))
@@ -120,7 +120,7 @@ class Playhead:
     def _rewind(self, time: float) -> None:
         def blocks() -> Iterator[np.ndarray]:
             with self._open() as file:
-                yield from (block.T for block in read_sound(file, self._name, time, channels=2))
+                yield from (block.T for block in media.audio.read_sound(file, self._name, time, channels=2))
 
         self._blocks, self._pending, self._position = blocks(), np.zeros((0, 2), np.float32), round(time * RATE)
 

@@ -14,6 +14,7 @@ from ...live.probes import Values
 from ..kit import theme, widgets
 from ..kit.theme import px
 from ..model.pointer import Button, Pointer
+from ..performance import control_name
 from . import controls
 from .binding import Binding, KeyBinding
 
@@ -49,6 +50,7 @@ ACTIONS: list[tuple[str, Callable[[Binding], object], Callable[["Row"], object]]
     ("Write an expression", _can_compute, lambda row: row.begin_expression()),
     ("Expose", lambda binding: _can_expose(binding) and not binding.exposed_as, lambda row: expose(row.binding)),
     ("Stop exposing", lambda binding: binding.exposed_as, lambda row: expose(row.binding)),
+    ("MIDI learn", _can_compute, lambda row: row.binding.editor.performance.learn(control_name(row.binding))),
     ("Copy reference", lambda binding: _can_compute(binding), lambda row: dpg.set_clipboard_text(row.reference)),
 ]
 
@@ -85,6 +87,7 @@ class Row:
         widgets.attend(self.item, self._attend)
         self._kind, self._refresh = widgets.Watch(), lambda: None  # type: tuple[widgets.Watch, controls.Refresh]
         self._typing, self._began, self.complaint = False, 0, ""
+        self._is_target = False
 
     @property
     def reference(self) -> str:
@@ -99,11 +102,23 @@ class Row:
         self._typing = True
         self._began = self.binding.editor.window.frames
 
+    def _catches(self, pointer: Pointer) -> bool:
+        """Light up under a wire that carries channels, and take one when it is let go."""
+        performance = self.binding.editor.performance
+        source = performance.channels_in_hand
+        is_over = bool(source) and _can_compute(self.binding) and widgets.area_of(self.item).holds(pointer.at)
+        if is_over != self._is_target:
+            self._is_target = is_over
+            self.refresh()
+        if source and is_over and not pointer.down and dpg.is_item_visible(self.item):
+            performance.drop(source, self.binding)
+        return is_over
+
     def _attend(self, pointer: Pointer) -> None:
         editor = self.binding.editor
         if self._typing and not widgets.typing() and editor.window.frames > self._began + 3:
             self._typing = False
-        if not dpg.is_item_hovered(self.item):
+        if self._catches(pointer) or not dpg.is_item_hovered(self.item):
             return
         if "=" in editor.window.keys and not widgets.typing() and _can_compute(self.binding):
             self.begin_expression()
@@ -126,7 +141,14 @@ class Row:
         self._refresh()
         changed = binding.is_changed
         dpg.configure_item(
-            self._label, color=theme.NOTICE if binding.is_mixed else theme.TEXT if changed else theme.MUTED
+            self._label,
+            color=theme.FAMILIES["chop"]
+            if self._is_target
+            else theme.NOTICE
+            if binding.is_mixed
+            else theme.TEXT
+            if changed
+            else theme.MUTED,
         )
         dpg.configure_item(self._reset, label="↺" if changed else " ")
         dpg.configure_item(self._expose, label="◆" if binding.exposed_as else "◇")

@@ -13,6 +13,7 @@ from ..kit.theme import px
 from ..model.geometry import Point, Rect
 from ..model.pointer import Button, Pointer
 from .bars import Breadcrumbs, MenuBar, Transport
+from .perform import PerformView
 from .sidebar import Sidebar
 from .start import StartScreen
 from .viewer import Viewer
@@ -63,9 +64,11 @@ class Shell:
             Splitter(editor, "side_width", Point(-1, 0)),
             Splitter(editor, "viewer_height", Point(0, 1)),
         )
+        self.perform = PerformView(editor)
         self.screens: dict[str, Callable[[Rect], dict[Part, Rect]]] = {
             "patch": self._patch,
             "viewer": self._large_viewer,
+            "perform": self._perform,
             "start": lambda area: {self.start: area},
         }
         self._windows = [
@@ -79,6 +82,7 @@ class Shell:
             self.crumbs,
             self.transport,
             self.start,
+            self.perform,
             self.across,
             self.down,
         }
@@ -131,6 +135,14 @@ class Shell:
     def _large_viewer(self, area: Rect) -> dict[Part, Rect]:
         wide, side, parts = self._columns(area)
         return parts | {self.viewer: wide, self.sidebar: side}
+
+    def _perform(self, area: Rect) -> dict[Part, Rect]:
+        floor, wall = area.bottom - px(34), round(area.right * 0.5)
+        return {
+            self.viewer: area._replace(right=wall, bottom=floor),
+            self.perform: area._replace(left=wall, bottom=floor),
+            self.transport: area._replace(top=floor),
+        }
 
     def update(self) -> None:
         self.arrange()

@@ -17,7 +17,7 @@ from ..kit.surface import Surface
 from ..kit.theme import px
 from ..model.geometry import Point, Rect
 from ..model.gestures import ZOOM_PER_NOTCH
-from ..model.pointer import Pointer
+from ..model.pointer import Button, Pointer
 from ..model.view import Lens, View
 from .bars import command_icon
 
@@ -117,6 +117,14 @@ class Viewer:
         return Lens(Point(*shown.corner) / self._density, shown.zoom / self._density)
 
     def _steer(self, pointer: Pointer) -> None:
+        if self.editor.engine.status.reads_mouse and self.shown and pointer.over:
+            x, y = (
+                min(max(at / side, 0), 1)
+                for at, side in zip(self.view.lens.to_world(pointer.at), self.shown.size, strict=True)
+            )
+            self.editor.performance.point(x, 1 - y, pointer.down)
+            if Button.LEFT in pointer.down:  # It is the graph's; the other buttons still pan.
+                return
         moved = Point(0, 0) if self._grip is None else pointer.at - self._grip
         if self.shown and self.shown.orbits:
             self.fitted = True
