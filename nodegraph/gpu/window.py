@@ -118,7 +118,7 @@ class Window:
     def show(self, texture: Texture | None) -> None:
         """As large as fits, over black. With vsync this waits for the monitor."""
         device, size = self.device, self.size
-        if size != self._drawn_size:  # Some drivers resize the back buffer only at a swap.
+        if size != self._drawn_size:  # Mesa's software driver resizes its buffer only at the clear after a swap.
             self._drawn_size = size
             self.show(texture)
         screen = device.context.screen
@@ -126,8 +126,7 @@ class Window:
         screen.use()
         corner, zoom = fitted(texture.size, size) if texture else ((0, 0), 0)
         area: Any = (*corner, *(round(side * zoom) for side in texture.size)) if texture else (0, 0, 0, 0)
-        if area[2:] != size:
-            screen.clear(0, 0, 0, 1)
+        screen.clear(0, 0, 0, 1)
         if texture and all(area[2:]):
             program = device.program(_listing())
             program.gl["area"].value = screen.viewport = area

@@ -123,7 +123,7 @@ def test_keys_osc_reloads_and_a_crash(display, tmp_path):
         show.shows(0, 0, 0)
         show.key("b")
         show.key("F11")
-        show.shows(255, 51, 0, at=(2, 2))
+        show.shows(255, 51, 0, at=(157, 117))
 
         osc = show.osc()
         osc._sock.sendto(b"/green\0\0,f\0\0\x01", ("127.0.0.1", osc._port))
