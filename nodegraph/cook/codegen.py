@@ -31,7 +31,8 @@ class Sampler:
     name: str  # As the text has it; an array's element ends in its index.
     read: Read
     own_pixel: bool  # Its node reads it only at the pixel that it is making...
-    on_grid: bool  # ...and that node runs on the pass's own pixels.
+    on_grid: bool  # ...and that node runs on the pass's own pixels,
+    on_centers: bool = False  # ...or at least is called only at the centres of its own, as for video.
 
 
 @dataclass
@@ -46,7 +47,7 @@ class Pass:
 
     def functions(self, stem: str = "n", alone: bool = False) -> str:
         """Write every member, and return the root's prefix. `vec4 <prefix>(vec2 uv)` is then its first output."""
-        return self._member(self.root, stem, alone, on_grid=True)
+        return self._member(self.root, stem, alone, on_grid=True, on_centers=True)
 
     def listing(self, alone: bool = False, flag: bool = False) -> Listing:
         """The whole shader but its `#version`. `alone` inlines nothing; `flag` reports what is not finite."""
@@ -87,7 +88,7 @@ class Pass:
             lines.append(f"    ng_out{index} = c{index};")
         return "\n".join([*lines, "}"])
 
-    def _member(self, stage: Draw, stem: str, alone: bool, on_grid: bool) -> str:
+    def _member(self, stage: Draw, stem: str, alone: bool, on_grid: bool, on_centers: bool) -> str:
         shader, prefix = stage.shader, f"{stem}{len(self.members)}"
         self.members.append(stage)
         size = tuple(map(whole, stage.size))
@@ -111,12 +112,13 @@ class Pass:
             name = f"{prefix}in{index}" if port.how == "argument" else private(port.name).replace(MARK, prefix)
             if index in stage.inlined and not alone:
                 assert read.image and isinstance(read.image.stage, Draw)
-                inner = self._member(read.image.stage, stem, alone, on_grid and port.in_place)
+                is_centered = on_centers and (port.in_place or read.filter == "nearest")
+                inner = self._member(read.image.stage, stem, alone, on_grid and port.in_place, is_centered)
                 lines.append(f"vec4 {name}(vec2 uv) {{ {_inlined(inner, port, read)} }}")
             elif port.how != "sampler" and not read.image:
                 lines.append(f"vec4 {name}(vec2 uv) {{ return vec4(0.0); }}")
             elif port.how != "sampler":
-                self.samplers.append(Sampler(f"{prefix}tex{index}", read, port.in_place, on_grid))
+                self.samplers.append(Sampler(f"{prefix}tex{index}", read, port.in_place, on_grid, on_centers))
                 lines.append(f"uniform sampler2D {prefix}tex{index};")
                 lines.append(f"vec4 {name}(vec2 uv) {{ return texture({prefix}tex{index}, uv); }}")
             elif port in shader.named:

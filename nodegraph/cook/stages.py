@@ -195,7 +195,7 @@ class Read:
     image: Image | None
     filter: str = "linear"
     extend: str = "hold"
-    is_coarse: bool = False  # Each of its pixels stands for a whole block of the reader's, as a video's chroma does.
+    is_aligned: bool = False  # Each of its pixels covers whole pixels of the reader's, as a video's planes do.
 
 
 @dataclass(eq=False, repr=False)

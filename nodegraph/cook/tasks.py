@@ -274,7 +274,9 @@ class DrawTask(Task):
         program.last = numbers
         for unit, (sampler, cell) in enumerate(self._samplers):
             texture, filter = cell.value if cell else None, sampler.read.filter
-            if sampler.own_pixel and texture and (texture.size == size or sampler.read.is_coarse):
+            if sampler.read.is_aligned and sampler.on_centers:
+                filter = "nearest"
+            elif sampler.own_pixel and texture and texture.size == size:
                 filter = "nearest" if sampler.on_grid else "linear"  # The same picture as its node alone would see.
             device.bind(texture, unit, filter, sampler.read.extend)
         if self._flag is not None:

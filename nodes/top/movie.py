@@ -80,12 +80,13 @@ def movie(node: Build) -> Image:
     blanks = [Image(plane.shape[1::-1], _format(plane)) for plane in sample.planes]
     planes = node.call(_Reel.show, reel, index, stride, returns=tuple(blanks))
     matrix = {"conversion": sample.to_rgba[:, :4].T.ravel().tolist(), "offset": sample.to_rgba[:, 4].tolist()}
+    size = node.sized(footage.size)
     is_float = sample.planes[0].dtype.kind == "f"
     return node.draw(
         "parts/movie_planar.glsl" if len(planes) > 1 else "parts/movie_packed.glsl",
-        [Read(planes[0]), *(Read(plane, is_coarse=True) for plane in planes[1:])],
+        [Read(plane, is_aligned=size == planes[0].size) for plane in planes],
         matrix | {"straight": not sample.premultiplied, "bounded": not is_float},
-        size=node.sized(footage.size),
+        size=size,
         format="rgba32f" if sample.planes[0].itemsize > 1 else None,
     )
 
