@@ -71,8 +71,6 @@ def test_a_feedback_patch_from_nothing_to_two_specimens_and_back(launch, tmp_pat
         editor.key("u", "ctrl+e")
         editor.enter("echo")
         specimen = tmp_path / "documents/nodegraph/echo.specimen"
-        editor.until("'Exported' in editor.message[0]")
-        editor.ask("editor.jobs.close(), editor.dialogs.close()")  # Judging it takes a while, and is tested elsewhere.
         assert ng.load(specimen).exposed["rotation"].default == 9
         editor.until("'rotation' in texts() and 'has no help' in texts()")  # The export has been judged.
         editor.key("Return")
