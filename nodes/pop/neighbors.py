@@ -4,7 +4,7 @@ Points are counted into a hashed grid. That alone is quadratic in a clump, so ea
 order, and a tree of boxes over the sorted points lets a search skip most of a crowd.
 """
 
-from collections.abc import Mapping
+from typing import Any
 
 from nodegraph.api import Buffer, Build, GraphError, Param, Points, fn, geometry, operator
 
@@ -21,14 +21,8 @@ def _search_params(radius: float, most: int) -> list[Param]:
     ]
 
 
-def _search(
-    routine: geometry.Routine,
-    points: Points,
-    unit: geometry.Unit | str,
-    reads: Mapping[str, Buffer | None],
-    writes: Mapping[str, Buffer],
-) -> None:
-    """Build the grid, then run a kernel that includes `nearest.glsl`."""
+def _grid(routine: geometry.Routine, points: Points) -> tuple[dict[str, Buffer], dict[str, Any]]:
+    """Sort points into the grid. Gives the buffers and the uniforms that `nearest.glsl` reads."""
     node, count = routine.node, points.count
     radius = node.formula(fn.clamp(fn.either(node.param("radius"), 1e-4), 1e-15, 1e19))
     quanta = node.formula(2 ** (5 - fn.floor(fn.log2(radius))))
@@ -68,9 +62,11 @@ def _search(
         )
         below = boxed
 
-    own = cells | {"leaves": leaves} | ({} if "include_self" in node.interface.by_name else {"include_self": 0})
-    head = geometry.Code([f"const int K = {node.constant('max_neighbors')};"])
-    routine.run(unit, count, {"sorted": ordered, "starts": starts, "boxes": boxes, **reads}, writes, own, head=head)
+    return {"sorted": ordered, "starts": starts, "boxes": boxes}, cells | {"leaves": leaves}
+
+
+def _list_length(node: Build) -> geometry.Code:
+    return geometry.Code([f"const int K = {node.constant('max_neighbors')};"])
 
 
 @operator(
@@ -102,7 +98,8 @@ def neighbor(node: Build) -> Points:
         made["Nebr"] = routine.buffer("uint", points.count, node.constant("max_neighbors"))
         lines = ["for (int k = 0; k < K; k++) Nebr[own * K + k] = found[k];"]
     unit = around("parts/pop/neighbor.glsl", "void record(int own, uint found[K], uint count) {", *lines, "}")
-    _search(routine, points, unit, reads, made)
+    grid, given = _grid(routine, points)
+    routine.run(unit, points.count, grid | reads, made, given, head=_list_length(node))
     routine.finish(*made.values())
     return points.having(made)
 
@@ -110,8 +107,11 @@ def neighbor(node: Build) -> Points:
 @glsl_operator("pop.flock", "parts/pop/flock.glsl", params=_search_params(0.15, 12))
 def flock(node: Build) -> Points:
     points, routine = incoming(node), geometry.Routine(node)
-    forces = routine.buffer("vec3", points.count)
-    reads = {name: points.attributes.get(name) for name in ("P", "PartVel", "PartForce")}
-    _search(routine, points, "parts/pop/flock.glsl", reads, {"forces": forces})
+    (grid, given), count, found = _grid(routine, points), points.count, points.attributes.get
+    ordered = {"homes": routine.buffer("int", count), "velocities": routine.buffer("vec3", count)}
+    routine.run("parts/pop/flock_order.glsl", count, {"sorted": grid["sorted"], "PartVel": found("PartVel")}, ordered)
+    reads, forces = {**grid, **ordered, "PartForce": found("PartForce")}, routine.buffer("vec3", count)
+    given["include_self"] = 0
+    routine.run("parts/pop/flock.glsl", count, reads, {"forces": forces}, given, head=_list_length(node))
     routine.finish(forces)
     return points.having({"PartForce": forces})

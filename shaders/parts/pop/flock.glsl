@@ -15,18 +15,16 @@ uniform float drag;         // 0 [0, 2] min=0 A force against its velocity, and 
 void main() {
     search(PointIndex);
     int own = int(self);
-    vec3 velocity = PartVel(own), apart = vec3(0.0), heading = vec3(0.0), middle = vec3(0.0);
+    vec3 velocity = velocities(PointIndex), apart = vec3(0.0), heading = vec3(0.0), middle = vec3(0.0);
+    vec3 escape = random3(hash(self)) - 0.499;  // The way that it leaves one that is in the very same place.
     float count = 0.0;
     for (int k = 0; k < K; k++) {
         bool found = nearest[k] != NONE;
-        int other = found ? int(nearest[k]) : own;
-        vec3 offset = (P(other) - here) / max(radius, 1e-18);
+        int other = homes(found ? int(nearest[k]) : own);
+        vec3 offset = (uintBitsToFloat(sorted(other).xyz) - here) * (1.0 / max(radius, 1e-18));
         float span = dot(offset, offset);
-        // Two at one place part along a line of their own, each its own way.
-        vec3 tie = (random3(hash(self ^ nearest[k])) - 0.499) * (other < own ? -1.0 : 1.0);
-        vec3 away = -unit(span > 0.0 ? offset : tie) / max(16.0 * span, 1e-3);
-        apart += found ? away : vec3(0.0);
-        heading += PartVel(other) - velocity;
+        apart -= (span > 0.0 ? offset : escape) * (float(found) * inversesqrt(span > 0.0 ? span : 1.0) / max(16.0 * span, 1e-3));
+        heading += velocities(other) - velocity;
         middle += offset;
         count += float(found);
     }
