@@ -18,9 +18,18 @@ vec4 source(vec2 uv) {
     vec3 color = 0.55 + 0.5 * sin(uv.xyx * vec3(9, 7, 4) + uv.yxy * vec3(2, 5, 13) + k);
     return vec4(color, 1.0) * clamp(1.3 + 1.5 * sin(uv.x * 5.0 + uv.y * 3.0 + k), 0.0, 1.0);
 }"""
+WOBBLE = "uniform float time;\nvoid point() { P += 0.1 * sin(P.yzx * 5.0 + time); PartVel = N; Color.r = 0.5; }"
 # For each family but images, a chain of operators that makes something to feed an input with.
 FEEDERS = {
     "chop": [("chop.noise", {"names": "value other", "frequency": 3, "amplitude": 3})],
+    "pop": [
+        ("pop.torus", {"columns": 9, "rows": 5}),
+        ("pop.glsl", {"code": WOBBLE}),
+    ],
+    "scene.geometry": [("pop.torus", {"columns": 9, "rows": 5}), ("scene.geometry", {"rotate": (50, 0, 20)})],
+    **{family: [(family, {})] for family in ("scene.camera", "scene.light")},
+    "scene.environment": [("scene.environment", {"sky": False})],
+    "scene.material": [("scene.constant", {})],
 }
 # What an operator needs before all its parameters can matter: node keys, and how many of its ports to wire.
 SETUPS = {
@@ -31,12 +40,21 @@ SETUPS = {
     "image": {"file": "picture.png"},
     "lut": {"file": "grade.cube"},
     "movie": {"file": "frame*.png"},
+    "pop.file": {"file": "cloud.npz"},
+    "pop.particle": {"params": {"max_particles": 60, "rate": 20}},
 }
 # Values that let other parameters matter, to be tried before chance finds them.
 SETTINGS = {
     "atlas": [{"mode": "pick"}],
     "chop.count": [{"limit": "loop", "step": 2}],
     "dilate": [{"radius": 0.2}],
+    "pop.flock": [{"radius": 0.5, "bounds": 0.1}],
+    "pop.force": [{"kind": "curl"}, {"kind": "image"}],
+    "pop.neighbor": [{"radius": 0.5}],
+    "pop.trail": [{"style": "ribbons"}],
+    "scene.camera": [{"mode": "free", "position": (0, 0, 3)}, {"projection": "orthographic"}],
+    "scene.environment": [{"haze": 0.3}],
+    "scene.light": [{"shadows": True}, {"kind": "point"}],
     "shape_field": [
         {"shape": "star", "palette_steps": 6, "palette_contour": 1, "palette_mix": 0.5},
         {"path": "M0 0H4L2 3Z", "morph_to": "M0 0h4v4h-4z", "morph": 0.5},
@@ -46,6 +64,19 @@ VALUES = {
     ("chop.count", "threshold"): [-2, 9],
     ("chop.keyboard", "keys"): ["a"],
     ("chop.select", "names"): ["other"],
+    ("pop.color", "attribute"): ["speed"],
+    ("pop.from_data", "attribute"): ["N"],
+    ("pop.neighbor", "average"): ["P"],
+    ("pop.neighbor", "max_neighbors"): [2],
+    ("pop.flock", "max_neighbors"): [2],
+    ("pop.particle", "max_particles"): [3],
+    ("pop.particle", "rate"): [5],
+    ("pop.scatter", "count"): [50],
+    ("pop.to_image", "attribute"): ["N"],
+    ("scene.camera", "far"): [2.5],
+    ("scene.camera", "near"): [2.5],
+    ("scene.geometry", "align"): ["N"],
+    ("scene.light", "shadow_size"): [32],
     ("grain", "coarseness"): [0.1],
     ("shape_field", "path"): ["M0 0H4L1 3Z"],
     ("shape_field", "morph_to"): ["M0 0H4L1 3Z"],
@@ -59,6 +90,9 @@ TESTED_ELSEWHERE = {
     "component": ["speed"],
     "out": ["alpha"],
     "placeholder": ["reason", "needed"],
+    "pop.particle": ["burst_size"],
+    "pop.scatter": ["shape", "size"],
+    "scene.sprite": ["softness"],
 }
 FRAMES = (0, 3, 9, 16)
 every_operator = pytest.mark.parametrize("op", registry())
@@ -71,6 +105,7 @@ def folder(tmp_path_factory):
     for index in range(12):
         Image.fromarray(numbered(index + 1)).save(folder / f"frame{index}.png")
     write_wave(folder / "noise.wav", rng.uniform(-0.5, 0.5, 96_000))
+    np.savez(folder / "cloud.npz", P=rng.random((5, 3)))
     (folder / "grade.cube").write_text("LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
     (folder / "table.csv").write_text("a\n1\n4\n2\n8\n")
     return folder
@@ -96,12 +131,25 @@ def patch(op, folder, moving=False, wired=True):
     ports = [port for port in node.interface.inputs for _ in range(3 if port.many else 1)]
     for index, port in enumerate(ports[: wired if type(wired) is int else None] if wired else ()):
         graph.connect(feeder(graph, port, index, moving), node, port.name)
+    if (family := node.interface.outputs[0].family if node.interface.outputs else "").startswith("scene."):
+        stage(graph, node, family)
     return graph, node
+
+
+def stage(graph, node, family):
+    """A part of a scene shows only in a render, where it cuts through other geometry."""
+    shot = graph.add("render", name="shot")
+    graph.configure(shot, size=(40, 24))
+    if family == "scene.material":
+        node = graph.add("scene.geometry", graph.add("pop.sphere", columns=9, rows=5), node)
+    family = node.interface.outputs[0].family
+    graph.connect(node, shot, next(port.name for port in shot.interface.inputs if port.accepts(family)))
+    graph.connect(feeder(graph, shot.interface.inputs[0], 0, False), shot, "geometry")
 
 
 def results(cooking, node, frames=FRAMES):
     """Every array that every output gives, with its name."""
-    found = []
+    found, node = [], node.graph.nodes.get("shot", node)
     for frame in frames:
         for port in node.interface.outputs:
             result = cooking.render(frame, node=f"{node.name}.{port.name}")

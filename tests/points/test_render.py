@@ -156,6 +156,13 @@ def test_sprites_add_up_and_do_not_vanish_at_the_edge():
     assert seen[:, :26].max() == 0
 
 
+def test_a_soft_sprite_fades_from_its_centre():
+    graph = new_graph((33, 33))
+    dot = add_geometry(graph, add_cloud(graph, P=np.zeros((1, 3))), graph.add("scene.sprite", size=2, softness=1))
+    inside = 1 - abs(np.arange(33) - 16) / 16.5
+    np.testing.assert_allclose(drawn(graph, dot)[16, :, 3], inside**2 * (3 - 2 * inside), atol=5e-3)
+
+
 def test_a_sprite_shows_its_image_upright_at_any_size():
     graph = new_graph((300, 300))
     picture = graph.add("scene.sprite", graph.add("glsl", code=UV), size=150, unit="pixels")

@@ -53,6 +53,8 @@ def test_scatter_is_even():
     radii = np.linalg.norm(made("pop.scatter", count=8000)["P"], axis=1)
     assert radii.max() <= 0.5
     assert (radii < 0.25).mean() == pytest.approx(1 / 8, abs=0.015)
+    disc = made("pop.scatter", count=8000, shape="disc", size=(4, 2, 1))["P"] / [2, 1, 1]
+    assert (np.linalg.norm(disc, axis=1) < 0.5).mean() == pytest.approx(1 / 4, abs=0.015)
     covered = made("pop.box", ("pop.scatter", {"count": 8000}), size=(4, 2, 1))
     np.testing.assert_allclose(np.bincount(covered["Material"]) / 8000, np.array([2, 2, 4, 4, 8, 8]) / 28, atol=0.015)
     np.testing.assert_allclose(np.abs(covered["P"] / [2, 1, 0.5]).max(axis=1), 1, atol=1e-5)

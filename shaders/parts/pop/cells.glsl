@@ -2,12 +2,14 @@
 // along x take consecutive buckets, so a search reads nine runs of the sorted points.
 // Positions are first cut to integers by a power of two, which is exact: no rounding can hide a neighbour.
 #include "parts/pop/finite.glsl"
-uniform float quanta;  // Integer steps in one unit of space: a power of two.
-uniform int reach;     // The radius in those steps, rounded up: 33 to 65.
-uniform int buckets;   // A power of two. One more bucket, after them, holds the points that have no place.
+// Integer steps in one unit of space: a power of two.
+uniform float quanta;
+// The radius in those steps, rounded up: 33 to 65.
+uniform int reach;
+// A power of two. One more bucket, after them, holds the points that have no place.
+uniform int buckets;
 
-const int SLICE = 4;   // Shifting a step count right by this gives a cell along x.
-const int CROWD = 16;  // A bucket with more points than this is put in Z order.
+const int SLICE = 4;  // Shifting a step count right by this gives a cell along x.
 
 ivec3 steps(vec3 p) { return ivec3(floor(clamp(p * quanta, -1e9, 1e9))) + 1000001000; }
 

@@ -5,13 +5,15 @@
 // and `boxes`, the bounds of every 8 sorted points, then of every 32, 128 and so on.
 #include "parts/pop/cells.glsl"
 uniform float radius;
-uniform int leaves;  // The room for the first level of boxes: a power of two.
+// The room for the first level of boxes: a power of two.
+uniform int leaves;
 uniform bool include_self;
 
 const uint NONE = 0xffffffffu;
 const int RUNS = 9;
-const int GREAT = 2048;
-const int FEW = 400;  // Up to this many candidates, trying them all is quicker than pruning.
+const int BUSY = 6;  // A bucket with more points than this is worth bounding the search from.
+const int GREAT = 2048;  // A row with more is worth scouting.
+const int FEW = 1000;  // Up to this many candidates, trying them all is quicker than pruning.
 
 vec3 here;
 uint self;
@@ -143,7 +145,7 @@ void search(int place) {
     ivec3 at = steps(here);
     ivec2 row = row_of(at);
     int own = bucket_at(at.x, row), placed = start_of(buckets);
-    begin(place, start_of(own + 1) - start_of(own) > CROWD ? K + 8 : 0, placed);
+    begin(place, start_of(own + 1) - start_of(own) > BUSY ? K + 8 : 0, placed);
 
     bool crowded = false, wraps;
     for (int which = 0; which < 9; which++) {
