@@ -7,6 +7,7 @@ heartbeat, with the name of what it is busy with, which can be read even when it
 
 import ctypes
 import multiprocessing
+import os
 import pickle
 import queue
 import signal
@@ -67,11 +68,12 @@ class Line:
 class EngineProcess:
     """Runs `serve(line)` in a child. No call here waits for it."""
 
-    def __init__(self, serve: Callable[[Line], None]) -> None:
+    def __init__(self, serve: Callable[[Line], None], niceness: int = 0) -> None:
         context = multiprocessing.get_context("spawn")  # A forked child would inherit the window's GL state.
         self._pipe, theirs = context.Pipe()
         self._shared, self._heart = context.RawArray("B", SHARED_BYTES), context.RawValue(_Heart)
-        self._process = context.Process(target=_run, args=(serve, Line(theirs, self._shared, self._heart)), daemon=True)
+        line = Line(theirs, self._shared, self._heart)
+        self._process = context.Process(target=_run, args=(serve, line, niceness), daemon=True)
         self._process.start()
         theirs.close()
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
@@ -121,7 +123,9 @@ class EngineProcess:
                 self._pipe.send_bytes(data)
 
 
-def _run(serve: Callable[[Line], None], line: Line) -> None:
+def _run(serve: Callable[[Line], None], line: Line, niceness: int) -> None:
+    if sys.platform != "win32":
+        os.nice(niceness)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is the parent's to answer.
     if sys.platform == "linux":  # Inside an endless shader nothing else would notice that the parent has gone.
         set_parent_death_signal = 1

@@ -34,6 +34,7 @@ from .previews import Previews
 from .shell.layout import Shell
 
 POLL_SECONDS = {True: 1 / 250, False: 1 / 15}  # Between looks at the engine, while much is happening and while not.
+NICENESS = 3  # Of the engine: where a software renderer fills every core, the hand comes first.
 CARET_SECONDS = 0.4
 
 
@@ -48,7 +49,7 @@ class Editor:
 
     def __init__(self, session: Session | None = None) -> None:
         self.session = session or Session(Graph())
-        self.engine = RemotePlayer(self.graph)  # First, so that it starts while the window does.
+        self.engine = RemotePlayer(self.graph, niceness=NICENESS)  # First, so that it starts while the window does.
         self.settings = settings = Settings.load()
         self.window = window = Window((settings.window[0], settings.window[1]), lambda: files.quit(self))
         theme.apply(settings.scale or (round(window.native.content_scale(), 2) if window.native else 1))

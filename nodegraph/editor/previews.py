@@ -94,7 +94,7 @@ class Previews:
         if self._player:
             self._player.open(graph)
         else:
-            self._player = RemotePlayer(graph, partial(Player.serve, windowed=False))
+            self._player = RemotePlayer(graph, partial(Player.serve, windowed=False), niceness=5)
         self._player.call(Player.play, False)
         self._player.call(Player.seek, FRAME)
         self._player.watch("preview", Thumbnails((node.id,), SIZE))

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ..cook.process import EngineProcess, Line
@@ -25,10 +26,10 @@ HEALTHY_SECONDS = 10  # After running for this long, earlier failures are forgot
 
 
 class RemotePlayer:
-    def __init__(self, graph: Graph, serve: Callable[[Line], None] = Player.serve) -> None:
+    def __init__(self, graph: Graph, serve: Callable[[Line], None] = Player.serve, niceness: int = 0) -> None:
         self.patience = PATIENCE_SECONDS
-        self.graph, self._serve = graph, serve
-        self.process = EngineProcess(serve)
+        self.graph, self._spawn = graph, partial(EngineProcess, serve, niceness)
+        self.process = self._spawn()
         self.results: dict[str, Any] = {}  # The latest from each probe.
         self.fresh: dict[str, Any] = {}  # Those of them that came with the last poll.
         self.news: list[str] = []  # For the user; whoever shows them takes them out.
@@ -148,7 +149,7 @@ class RemotePlayer:
     def _begin(self, new_process: bool, careful: bool = False) -> None:
         if new_process:
             self.process.stop()
-            self.process = EngineProcess(self._serve)
+            self.process = self._spawn()
         self.is_ready, self._careful, self._serial = False, careful, self._serial + 1
         self._began = time.monotonic()
         self._changes, self._released = [], set[int]()
