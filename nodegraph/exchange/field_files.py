@@ -9,13 +9,13 @@ from ..graph.files import Asset
 from ..graph.graph import Graph
 from ..graph.params import Param
 from .importing import imported
-from .wrapping import Table, add, add_input, expose, finish, interface_of, member, read_json
+from .wrapping import Table, add, add_input, expose, finish, interface_of, member, read_json, text_of
 
 _BLACK = {"op": "constant", "params": {"color": "#000000"}}
 
 
 def read(asset: Asset) -> Graph:
-    device: Table = {"code": asset.text}
+    device: Table = {"code": text_of(asset)}
     about: Table = {}
     if asset.text.lstrip().startswith("{"):
         device, about = _device(read_json(asset))

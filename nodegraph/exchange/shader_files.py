@@ -11,14 +11,14 @@ from ..lang import isf, shadertoy
 from ..lang.isf_shader import Isf
 from .importing import imported, placeholder, project_files
 from .shadertoy import FULL_SIZE, NOISE
-from .wrapping import Table, add, add_input, add_picture_of, expose, finish, interface_of, part
+from .wrapping import Table, add, add_input, add_picture_of, expose, finish, interface_of, part, text_of
 
 _AUTOMATIC = ("uResolution", "u_resolution")
 
 
 def read(asset: Asset) -> Graph:
     stem, files = posixpath.splitext(posixpath.basename(asset.name))[0], project_files(asset)
-    node: Table = {"op": "glsl", "code": asset.text}
+    node: Table = {"op": "glsl", "code": text_of(asset)}
     vertex = next((name for suffix in (".vs", ".vert", ".VS") if files.exists(name := stem + suffix)), None)
     if vertex and isf.is_isf(asset.text):
         node["code"] = {"vertex": files.asset(vertex).text, "pixel": asset.text}

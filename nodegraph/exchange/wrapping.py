@@ -15,9 +15,15 @@ from .importing import imported
 Table = dict[str, Any]
 
 
+def text_of(asset: Asset) -> str:
+    if not asset.text.strip():
+        raise FileError("the file is empty")
+    return asset.text
+
+
 def read_json(asset: Asset) -> Any:
     try:
-        return json.loads(asset.text, strict=False)
+        return json.loads(text_of(asset), strict=False)
     except json.JSONDecodeError as error:
         raise FileError(f"this is not JSON: {error.msg}", line=error.lineno) from None
     except (RecursionError, ValueError):

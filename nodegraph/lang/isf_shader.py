@@ -1,6 +1,5 @@
 """An ISF shader as one of ours: the names that its host declares, its straight alpha, and its vertex shader."""
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -19,7 +18,7 @@ _RENAMED = {
     "gl_Position": "isf_Position",
     "texture2DRect": "IMG_PIXEL",
 }
-_READS = re.compile(r"IMG_\w*PIXEL|texture(?!Size)\w*|texelFetch\w*")
+_IN_PLACE = ("IMG_THIS_PIXEL", "IMG_THIS_NORM_PIXEL", "IMG_SIZE")
 _CORNERS = ("0.0, 0.0", "1.0, 0.0", "0.0, 1.0", "1.0, 1.0")
 
 
@@ -27,7 +26,7 @@ _CORNERS = ("0.0, 0.0", "1.0, 0.0", "0.0, 1.0", "1.0, 1.0")
 class Isf:
     header: Header
     shader: Shader
-    # The inputs that it hands round whole. Any other picture is made straight as each pixel is read, with no pass.
+    # The pictures that need a pass to make their alpha straight. One that is read at just one pixel needs none.
     whole: frozenset[str]
 
 
@@ -44,7 +43,7 @@ def _translated(header: Header, fragment: Listing, vertex: Listing) -> Isf:
     if not pixels.find("main"):
         raise ShaderError("an ISF shader must define void main()")
     pictures = {quirks.free(image.name) for image in header.images if not image.type.startswith("audio")}
-    whole = {s.words[index] for s in sources for index in s.find(*pictures) if not _is_direct(s, index)}
+    whole = {s.words[index] for s in sources for index in s.find(*pictures) if s.word(index - 2) not in _IN_PLACE}
     cubes = {quirks.free(image.name) for image in header.images if image.type == "cube"}
     for source in sources:
         _rewrite(source, set(map(quirks.free, images)), pictures - whole, cubes)
@@ -76,13 +75,6 @@ def _translated(header: Header, fragment: Listing, vertex: Listing) -> Isf:
     return Isf(header, parse_shader(Listing.join([*head, shim, body])), frozenset(whole))
 
 
-def _is_direct(source: Source, index: int) -> bool:
-    function = source.word(index - 2)
-    return source.word(index - 1) == "(" and (
-        function in ("IMG_SIZE", "textureSize") or bool(_READS.fullmatch(function))
-    )
-
-
 def _rewrite(source: Source, images: set[str], premultiplied: set[str], cubes: set[str]) -> None:
     source.rename(_RENAMED)
     for index in source.find("gl_FragData", "gl_TexCoord"):
@@ -91,13 +83,13 @@ def _rewrite(source: Source, images: set[str], premultiplied: set[str], cubes: s
         source.texts[index] = "gl_FragColor" if is_color else "vec4(isf_FragNormCoord, 0.0, 1.0)"
     for index in source.find(*images):
         name, function = source.words[index], source.word(index - 2)
-        if not _is_direct(source, index):
+        if source.word(index - 1) != "(":
             continue
         if function == "IMG_SIZE":  # Known even for a buffer that no pass has drawn yet.
             source.texts[index - 2], source.texts[index] = "", f"_{name}_imgSize"
         if name in cubes and function == "texture":
             source.texts[index - 2] = "read_around"
-        if name in premultiplied and _READS.fullmatch(function):
+        if name in premultiplied and function != "IMG_SIZE":
             source.wrap(index - 2, source.closing(index - 1), "isf_straight(", ")")
 
 

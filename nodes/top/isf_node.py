@@ -133,9 +133,9 @@ def _inputs(node: Build, code: isf_shader.Isf) -> dict[str, Image | None]:
     images = {quirks.free(port.name): node.input(port.name) for port in node.interface.inputs}
     for found in code.header.images:
         name = quirks.free(found.name)
-        if images[name] and name in code.whole:
-            images[name] = node.draw(_STRAIGHT, [images[name]], size=images[name].size)
-        elif not images[name] and found.type == "audio":
+        if (given := images[name]) and name in code.whole:
+            images[name] = node.draw(_STRAIGHT, [given], size=given.size, format=given.format)
+        elif not given and found.type == "audio":
             images[name] = node.draw(_SILENCE, size=(1, 1))
     return images
 

@@ -163,6 +163,7 @@ def test_a_missing_image_is_listed_and_fails_the_render(opened):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        (" \n", "the file is empty"),
         ('/*{\n"INPUTS": [\n{"NAME" "a"}]}*/', "line 3: the ISF header is not JSON"),
         ("/*{\n}*/\nvoid main() {\n gl_FragColor = nothing;\n}", "line 4: 'nothing' undeclared"),
         (isf("void main() {}", PASSES=[{"WIDTH": "$WIDHT / 2"}]), "WIDTH of a pass: unknown name 'WIDHT'"),
