@@ -62,8 +62,7 @@ class AttributesPanel(Panel):
         if found is self._shown:
             return
         self._shown = found
-        attributes: dict[str, np.ndarray]
-        self._count, attributes = found or (0, {})
+        self._count, attributes = found or (0, dict[str, np.ndarray]())
         dpg.set_value(self._about, f"of {self._count:,}" if found else "Nothing has cooked")
         widgets.refill(self._first, str(self.probe.first))
         if self._columns_seen.changed(list(attributes)):
