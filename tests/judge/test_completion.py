@@ -29,5 +29,7 @@ printf '%s\\n' "${COMPREPLY[@]}"
 def test_tab(tmp_path, line, offered):
     (tmp_path / "kale.toml").write_text("not a graph")
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    done = subprocess.run(["bash", "-c", TAB, "bash", *line.split()], cwd=tmp_path, env=env, capture_output=True, text=True)
+    done = subprocess.run(
+        ["bash", "-c", TAB, "bash", *line.split()], cwd=tmp_path, env=env, capture_output=True, text=True
+    )
     assert (done.stdout.split(), done.stderr) == (offered, "")

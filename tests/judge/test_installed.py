@@ -55,7 +55,9 @@ def test_the_wheels(tmp_path):
     assert {"weave", "sort_rows", "blur"} <= set(operators)
 
     (tmp_path / "mistakes.py").write_text(MISTAKES)
-    report = python("-m", "mypy", "--strict", "script.py", "mistakes.py", "source/examples/plugin/nodegraph_weave", status=1)
+    report = python(
+        "-m", "mypy", "--strict", "script.py", "mistakes.py", "source/examples/plugin/nodegraph_weave", status=1
+    )
     assert [line.split(": ")[0] for line in report.splitlines() if ": error" in line] == [
         f"mistakes.py:{line}" for line in range(2, 6)
     ]

@@ -75,7 +75,9 @@ def test_psnr():
 
 
 def test_seams():
-    assert measures.loop_seam([np.sin(X / 128 * 2 * np.pi + turn * np.pi / 10) for turn in range(20)]) == approx(1, 0.01)
+    assert measures.loop_seam([np.sin(X / 128 * 2 * np.pi + turn * np.pi / 10) for turn in range(20)]) == approx(
+        1, 0.01
+    )
     assert measures.loop_seam([np.full((2, 2), step / 20) for step in range(20)]) == approx(19)
     assert (measures.tile_seam(X / 128, 1), measures.tile_seam(X / 128, 0)) == (approx(127), 0)
     assert measures.tile_seam(np.sin(X / 32 * 2 * np.pi), 1) == approx(1)

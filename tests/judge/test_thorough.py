@@ -126,6 +126,15 @@ def test_an_effect_gets_a_picture_and_a_listener_gets_a_beat():
     assert complaints(graph) == [("help", "warning", ""), ("help", "warning", "in")]
 
 
+def test_an_optional_input_is_left_empty_unless_a_parameter_needs_it():
+    graph = patch(f"{SPOTS} + 0.1 * sin(p.x * 9.0 + t)")
+    graph.expose("turn", help="Turns the logo.", **slider(0, -20, 20))
+    logo = graph.add("transform", graph.add("in", comment="A logo."), rotation="=turn")
+    graph.connect(graph.add("composite", logo, "draw"), "out")
+    assert complaints(graph) == []
+    assert finding(graph, "motion").numbers["change"] > 0.01
+
+
 def test_channels_are_judged_too():
     graph = ng.Graph(fps=10, description="A wave.")
     graph.expose("rate", help="Its rate.", **slider(1, 0.3, 2))

@@ -84,6 +84,9 @@ def parameters(subject: Subject) -> Iterator[Finding]:
             yield from (
                 each._replace(parameter=name) for each in findings if trial.must_cook and each.check not in known
             )
+        if not matters and subject.bare and not subject.shows_cards:
+            with subject.with_cards():
+                matters = _ever_matters(subject, param)
         if not matters and not _ever_matters(subject, param):
             yield Finding(
                 "parameter", FAULT, f"'{name}' does nothing: no value tried changes any output", parameter=name
@@ -119,8 +122,7 @@ def _emptiness(subject: Subject, take: Take) -> tuple[str, str] | None:
     over = min(np.mean(rgb.max(axis=2) > 1.05) for rgb in colors)
     if over > 0.5 and not subject.is_data:
         return "blown_out", f"the picture is blown out: {over:.0%} of it is brighter than a screen can show"
-    shown = [frame[0] for frame in take.frames] if subject.is_data else take.pictures
-    if all(np.ptp(picture, axis=(0, 1)).max() < 3 * STEP for picture in shown):
+    if not any(np.ptp(frame[0], axis=(0, 1)).any() for frame in take.frames) if subject.is_data else take.is_flat:
         *color, alpha = np.rint(take.pictures[0][0, 0] * 255).astype(int).tolist()
         return "flat", "the picture is flat: all of it is " + (f"#{bytes(color).hex()}" if alpha else "transparent")
     white = min(np.mean(rgb.min(axis=2) > 1 - STEP) for rgb in colors)

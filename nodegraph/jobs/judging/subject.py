@@ -1,4 +1,4 @@
-"""A graph under test: cooked small, with a picture on each bare input and a beat if it listens and has no sound."""
+"""A graph under test: cooked small, with a test card if it needs a picture, and a beat if it listens and has no sound."""
 
 import io
 import wave
@@ -15,6 +15,7 @@ from ...cook.listening import FEEDS
 from ...gpu.device import Device
 from ...graph.graph import Graph
 from ...graph.params import Param
+from .measures import STEP
 
 Size = tuple[int, int]
 Frame = list[np.ndarray]  # What the outs give: an array for a picture, and one for each attribute or channel.
@@ -31,6 +32,10 @@ class Take:
     def pictures(self) -> list[np.ndarray]:
         """The first out's, as a screen would show them."""
         return [np.nan_to_num(frame[0]).clip(0, 1) for frame in self.frames]
+
+    @property
+    def is_flat(self) -> bool:
+        return all(np.ptp(picture, axis=(0, 1)).max() < 3 * STEP for picture in self.pictures)
 
     def differs(self, other: "Take") -> bool:
         return any(map(differ, self.frames, other.frames))
@@ -53,14 +58,15 @@ class Subject:
         self.length = max(round(graph.duration * graph.fps), 1)
         self.tags = {tag.lower() for tag in graph.root.setting("tags")}
         self.outs = [name for name, node in graph.nodes.items() if node.op == "out"]
-        self.fed: list[str] = []
+        self.bare: list[str] = []  # Inputs for pictures, with no demo source.
+        self.shows_cards = False
         self._takes: dict[Any, Take] = {}
         for name, node in graph.nodes.items():
             if node.op == "in" and not any(node.wires.values()):
                 with self.engine(self.size(GLANCE)) as engine:
                     faults = len(engine.errors())
                     engine.set_input(name, _test_card((16, 16)))
-                    self.fed += [name] * (len(engine.errors()) <= faults)  # Or else it is not for pictures.
+                    self.bare += [name] * (len(engine.errors()) <= faults)
         with self.engine(self.size(GLANCE)) as engine:
             plan = engine.session.plan
             self.is_picture = engine.family() == "top"
@@ -76,6 +82,8 @@ class Subject:
         self.soon = self.at(0.05, 0.31) if self.is_simulation else self.at(0.05, 1.37, graph.duration * 0.61)
         spread = [graph.duration * (index + 0.618) / 8 for index in range(8)]
         self.throughout = self.at(0.05, 0.31, 1.37, 3.11) if self.is_simulation else self.at(0.05, 0.31, 1.37, *spread)
+        if self.bare:  # An effect shows nothing without one. An optional input, such as a logo's, is left empty.
+            self.shows_cards = not self.is_picture or self.take(self.soon, self.size(GLANCE)).is_flat
 
     def at(self, *seconds: float) -> tuple[int, ...]:
         return tuple(sorted({int(np.ceil(time * self.graph.fps)) for time in seconds}))
@@ -90,15 +98,23 @@ class Subject:
         self.graph.configure(size=size)
         with Engine(self.graph, device=self.device, **options) as engine:
             engine.session.given.bakes = False  # Or each value tried would compile anew.
-            for name in self.fed:
+            for name in self.bare if self.shows_cards else ():
                 engine.set_input(name, _test_card(size))
             yield engine
+
+    @contextmanager
+    def with_cards(self) -> Iterator[None]:
+        before, self.shows_cards = self.shows_cards, True
+        try:
+            yield
+        finally:
+            self.shows_cards = before
 
     def take(self, frames: Sequence[int], size: Size, values: Mapping[str, Any] | None = None) -> Take:
         """Cook afresh, with some exposed parameters set. A pulse fires on the last frame."""
         if values:
             return self._take(frames, size, values)
-        if (key := (tuple(frames), size)) not in self._takes:
+        if (key := (tuple(frames), size, self.shows_cards)) not in self._takes:
             self._takes[key] = self._take(frames, size, {})
         return self._takes[key]
 

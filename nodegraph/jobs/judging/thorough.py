@@ -35,7 +35,7 @@ def judge(graph: Graph, tell: Tell, device: Device | None = None) -> list[Findin
 
 
 def stand_ins(subject: Subject) -> Iterator[Finding]:
-    for name in subject.fed:
+    for name in subject.bare if subject.shows_cards else ():
         yield Finding("input", NOTE, f"input '{name}' has no demo source, so it was given a test card", name)
     if subject.hears_beat:
         yield Finding("input", NOTE, "it listens and has no sound of its own, so it was played a test beat")
