@@ -9,7 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
-    {"cli", "editor"},
+    {"cli", "editor", "notebook"},
     {"live", "jobs"},
     {"api"},
     {"exchange"},

@@ -59,10 +59,11 @@ def test_fine_detail():
     assert measures.fine_detail(NOISE) == approx(0.1 * np.sqrt(9 / 16 + 4 / 64 + 4 / 256), rel=0.02)
 
 
-@pytest.mark.parametrize("place", [X, Y, X + Y, X - Y], ids=["upright", "level", "rising", "falling"])
+@pytest.mark.parametrize("way", [(1, 0), (0, 1), (1, 1), (1, -1)], ids=["upright", "level", "rising", "falling"])
 @pytest.mark.parametrize("contrast", [0.4, -0.4])
-def test_thin_lines_are_their_contrast_times_their_area(place, contrast):
-    assert measures.thin_lines(0.5 + contrast * (place % 16 == 8)) == approx(0.4 / 16, rel=0.08)
+def test_thin_lines_are_their_contrast_times_their_area(way, contrast):
+    place = np.tensordot(way, np.mgrid[:384, :384], 1)
+    assert measures.thin_lines(0.5 + contrast * (place % 16 == 8)) == approx(0.4 / 16, rel=0.03)
 
 
 @pytest.mark.parametrize("grey", [X > 60, X % 32 < 16, (X % 8 == 4) & (Y % 8 == 4), X / 128])

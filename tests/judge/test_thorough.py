@@ -90,7 +90,7 @@ def test_what_is_wrong_is_found_and_nothing_else(graph, expected):
 def test_motion_is_measured():
     assert finding(patch(), "motion").text == "it is still"
     moving = finding(patch(f"0.5 * ({SPOTS}) + 0.1 * t"), "motion")
-    assert moving.numbers["change"] == approx(0.1 * (2.5 - 0.1), abs=0.002)
+    assert moving.numbers["change"] == approx(0.1 * (3.9 - 0.1), abs=0.002)
 
 
 def test_only_what_cooks_every_frame_has_a_cost():
@@ -98,7 +98,7 @@ def test_only_what_cooks_every_frame_has_a_cost():
     graph.connect(graph.add("transform", "draw", name="turn", rotation="=time * 9"), "out")
     assert [*finding(graph, "cost").numbers] == ["turn"]
     graph = patch("0.5 + heavy(p + t)")
-    graph.connect(graph.add("invert", "draw", name="cheap"), "out")
+    graph.connect(graph.add("level", "draw", name="cheap", gamma=2), "out")
     assert [*finding(graph, "cost").numbers] == ["draw", "cheap"]
 
 

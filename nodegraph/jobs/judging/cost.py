@@ -11,7 +11,7 @@ from ..events import NOTE, WARNING, Finding
 from .measures import luminance, warp_share
 from .subject import STARE, Subject
 
-_HEAVY = 4  # Times the cost of a pass that works nothing out.
+_HEAVY, _SHARE = 4, 0.25  # A heavy source costs so many passes that work nothing out, and this much of the frame.
 _PLAIN = "uniform float time;\nvec4 source(vec2 uv) { return vec4(uv, fract(time), 1.0); }"
 
 
@@ -20,9 +20,8 @@ def cost(subject: Subject) -> Iterator[Finding]:
     if not subject.animated:
         yield Finding("cost", NOTE, "no node cooks every frame", numbers={})
         return
-    with subject.engine(size, fuse=False, profile=True) as engine:
-        engine.session.given.overrides[(), ("setting", "warmup")] = 0
-        engine.session.outdate()
+    subject.graph.configure(warmup=0)  # Each take sets it again.
+    with subject.fresh_engine(size, fuse=False, profile=True) as engine:
         costs = _frame_costs(engine)
         listed = ", ".join(f"{path} {ms:.2f}" for path, ms in costs.items())
         text = f"cooked every frame, in ms at {size[0]}x{size[1]}, each alone: {listed}"
@@ -33,7 +32,7 @@ def cost(subject: Subject) -> Iterator[Finding]:
         sources = [path for path in dict.fromkeys(pictures) if path not in readers and _is_source(engine, path)]
         least = _HEAVY * _plain_cost(subject, size) if sources else 0
         for path in sources:
-            if costs[path] > least:
+            if costs[path] > max(least, _SHARE * sum(costs.values())):
                 yield _advice(engine, path, costs[path] / sum(costs.values()))
 
 
@@ -54,7 +53,7 @@ def _advice(engine: Engine, path: str, share: float) -> Finding:
 def _frame_costs(engine: Engine) -> dict[str, float]:
     """The least of a few frames, after those that compile; dearest first."""
     totals = []
-    for frame in range(6):
+    for frame in range(5):
         engine.render(frame)
         totals.append({path: node["ms"] for path, node in engine.stats()["nodes"].items()})
     costs = {path: float(np.diff([total[path] for total in totals[1:]]).min()) for path in totals[0]}

@@ -102,7 +102,7 @@ def _tried(
 ) -> tuple[Take | None, list[Finding]]:
     """`level` is that of a picture with nothing to see in it; None lets one pass."""
     try:
-        take, findings = subject.take(subject.soon, subject.size(GLANCE), values), []
+        take, findings = subject.take(subject.soon if values else subject.usual, subject.size(GLANCE), values), []
         if take.not_finite:
             text = f"{where}, node '{take.not_finite}' gives values that are not finite"
             findings.append(Finding("finite", FAULT, text, take.not_finite))

@@ -12,6 +12,8 @@ import numpy as np
 
 from ...cook.engine import Engine
 from ...cook.listening import FEEDS
+from ...cook.stages import Image
+from ...errors import Error
 from ...gpu.device import Device
 from ...graph.graph import Graph
 from ...graph.params import Param
@@ -20,6 +22,7 @@ from .measures import STEP
 Size = tuple[int, int]
 Frame = list[np.ndarray]  # What the outs give: an array for a picture, and one for each attribute or channel.
 GLANCE, STARE = 96, 320  # The longer side, for a first look and for confirming what that seems to show.
+_BRIEF_WARMUP = 4
 _BEAT = "test-beat.wav"
 
 
@@ -61,9 +64,11 @@ class Subject:
         self.bare: list[str] = []  # Inputs for pictures, with no demo source.
         self.shows_cards = False
         self._takes: dict[Any, Take] = {}
+        self._engine: Engine | None = None
+        self._made_for: tuple[Size, bool] | None = None
         for name, node in graph.nodes.items():
             if node.op == "in" and not any(node.wires.values()):
-                with self.engine(self.size(GLANCE)) as engine:
+                with self.fresh_engine(self.size(GLANCE)) as engine:
                     faults = len(engine.errors())
                     engine.set_input(name, _test_card((16, 16)))
                     self.bare += [name] * (len(engine.errors()) <= faults)
@@ -71,7 +76,8 @@ class Subject:
             plan = engine.session.plan
             self.is_picture = engine.family() == "top"
             self.is_data = plan.lowering.build(plan.outs[0]).constant("alpha") == "data"
-            self.is_simulation = any(slot.is_reached and slot.previous.is_pooled for slot in plan.slots)
+            state = [slot.previous for slot in plan.slots if slot.is_reached and slot.previous.is_pooled]
+            self.is_simulation = bool(state)
             working = {stage.owner.path for stage in plan.order if stage.is_reached}
             self.animated = [path for path in engine.animated() if path in working]
             self.hears_beat = bool(FEEDS.intersection(engine.session.given.feeds)) and not graph.root.setting("audio")
@@ -79,9 +85,15 @@ class Subject:
             graph.files.embedded[_BEAT] = _test_beat()
             graph.configure(audio=_BEAT)
         # Uneven times, so that no rhythm hides between them. A simulation must be stepped through all of its frames.
-        self.soon = self.at(0.05, 0.31) if self.is_simulation else self.at(0.05, 1.37, graph.duration * 0.61)
+        self.soon = self.at(0.05, 0.31) if self.is_simulation else self.at(0.05, 1.37)
+        self.warmup = graph.root.setting("warmup")
+        # Points cost as much to step however small the picture is, so a glance at them is at their first frames.
+        self.is_hurried = not all(isinstance(each, Image) for each in state)
+        if self.is_hurried:
+            self.soon = 0, 3
         spread = [graph.duration * (index + 0.618) / 8 for index in range(8)]
-        self.throughout = self.at(0.05, 0.31, 1.37, 3.11) if self.is_simulation else self.at(0.05, 0.31, 1.37, *spread)
+        self.throughout = self.at(0.05, 0.31, 1.37) if self.is_simulation else self.at(0.05, 0.31, 1.37, *spread)
+        self.usual = self.at(0.05, 0.31) if self.is_simulation else self.throughout  # For the defaults.
         if self.bare:  # An effect shows nothing without one. An optional input, such as a logo's, is left empty.
             self.shows_cards = not self.is_picture or self.take(self.soon, self.size(GLANCE)).is_flat
 
@@ -92,15 +104,32 @@ class Subject:
         width, height = (max(1, round(length * min(1, side / max(self.full_size)))) for length in self.full_size)
         return width, height
 
-    @contextmanager
-    def engine(self, size: Size, **options: bool) -> Iterator[Engine]:
-        self.alive()
+    def fresh_engine(self, size: Size, **options: bool) -> Engine:
         self.graph.configure(size=size)
-        with Engine(self.graph, device=self.device, **options) as engine:
-            engine.session.given.bakes = False  # Or each value tried would compile anew.
-            for name in self.bare if self.shows_cards else ():
-                engine.set_input(name, _test_card(size))
-            yield engine
+        engine = Engine(self.graph, device=self.device, **options)
+        engine.session.given.bakes = False  # Or each value tried would compile anew.
+        for name in self.bare if self.shows_cards else ():
+            engine.set_input(name, _test_card(size))
+        return engine
+
+    @contextmanager
+    def engine(self, size: Size) -> Iterator[Engine]:
+        """One is kept while it can be, so that what a parameter does not touch is not planned and cooked again."""
+        self.alive()
+        if not self._engine or self._made_for != (size, self.shows_cards) or self.graph.size != size:
+            self.close()
+            self._engine, self._made_for = self.fresh_engine(size), (size, self.shows_cards)
+        try:
+            self._engine.reset()
+            yield self._engine
+        except Error:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        if self._engine:
+            self._engine.close()
+        self._engine = None
 
     @contextmanager
     def with_cards(self) -> Iterator[None]:
@@ -121,9 +150,11 @@ class Subject:
     def _take(self, frames: Sequence[int], size: Size, values: Mapping[str, Any]) -> Take:
         results, culprit = [], None
         pulses = {name for name in values if self.graph.exposed.get(name, Param(name)).type == "pulse"}
+        is_brief = self.is_hurried and frames[-1] <= self.soon[-1]
+        self.graph.configure(warmup=min(self.warmup, _BRIEF_WARMUP) if is_brief else self.warmup)
         with self.engine(size) as engine:
-            for name in values.keys() - pulses:
-                engine.set(name, values[name])
+            for name in self.graph.exposed:
+                engine.set(name, None if name in pulses else values.get(name))
             for frame in frames:
                 if pulses and frame == frames[-1]:
                     engine.go_to(frame)
@@ -133,6 +164,8 @@ class Subject:
                 if culprit is None and not _is_finite(results[-1]):
                     culprit = _first_not_finite(engine, frame)
             cleaned = [node for node, texts in engine.notices().items() if any("not finite" in text for text in texts)]
+        if cleaned or pulses:
+            self.close()  # Neither may linger into the next take.
         return Take(results, culprit or next(iter(cleaned), None))
 
 

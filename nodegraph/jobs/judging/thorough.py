@@ -31,6 +31,7 @@ def judge(graph: Graph, tell: Tell, device: Device | None = None) -> list[Findin
         except Error as error:
             error.file = ""
             findings.append(Finding("cooks", FAULT, f"while its {check.__name__} was judged, {error}", error.node))
+    subject.close()
     return sorted(findings, key=lambda finding: LEVELS.index(finding.level))
 
 
@@ -42,7 +43,7 @@ def stand_ins(subject: Subject) -> Iterator[Finding]:
 
 
 def motion(subject: Subject) -> Iterator[Finding]:
-    for frames, side in (subject.soon, GLANCE), (subject.throughout, STARE):
+    for frames, side in (subject.usual, GLANCE), (subject.throughout, STARE):
         take = subject.take(frames, subject.size(side))
         if any(differ(*pair) for pair in pairwise(take.frames)):
             yield _moves(subject, take, (frames[-1] - frames[0]) / subject.graph.fps)
@@ -67,7 +68,7 @@ def _moves(subject: Subject, take: Take, seconds: float) -> Finding:
 
 def _rests(subject: Subject) -> bool:
     """Whether it reads the time and yet draws nothing anew, as at a speed of 0."""
-    with subject.engine(subject.size(GLANCE)) as engine:
+    with subject.fresh_engine(subject.size(GLANCE)) as engine:
         return len({engine.texture(frame)[1] for frame in subject.soon}) == 1
 
 
@@ -113,7 +114,7 @@ def tile(subject: Subject) -> Iterator[Finding]:
     seams = {way: max(measures.tile_seam(each, axis) for each in pictures) for way, axis in (("across", 1), ("up", 0))}
     broken = " or ".join(way for way, seam in seams.items() if seam > TILE_SEAM)
     verdict = f"it does not tile {broken}" if broken else "its edges meet"
-    text = f"{verdict}: the step between them is {max(seams.values()):.1f} times the largest inside"
+    text = f"{verdict}: the step from edge to edge is {max(seams.values()):.1f} times the largest inside"
     yield Finding("tile", FAULT if is_claimed and broken else NOTE, text, numbers=seams)
 
 
