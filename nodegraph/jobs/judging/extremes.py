@@ -1,6 +1,6 @@
 """Trying a graph at its defaults, its presets and the ends of each exposed parameter."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,14 +64,15 @@ def _allowed(param: Param, number: float) -> float:
 
 def output(subject: Subject) -> Iterator[Finding]:
     """At the defaults and in each preset."""
-    yield from _tried(subject, {}, "at the defaults", FAULT)[1]
+    yield from _tried(subject, subject.usual, {}, "at the defaults", FAULT)[1]
     for name, values in subject.graph.presets.items():
-        yield from _tried(subject, values, f"in the preset '{name}'", FAULT)[1]
+        yield from _tried(subject, subject.soon, values, f"in the preset '{name}'", FAULT)[1]
 
 
 def parameters(subject: Subject) -> Iterator[Finding]:
-    usual = subject.take(subject.soon, subject.size(GLANCE))
-    known = {finding.check for finding in _tried(subject, {}, "", FAULT)[1]}  # Said once, of the defaults.
+    known = {
+        finding.check for finding in _tried(subject, subject.usual, {}, "", FAULT)[1]
+    }  # Said once, of the defaults.
     for name, param in subject.graph.exposed.items():
         if not trials(param):
             yield Finding("parameter", NOTE, f"'{name}' was not tried: no other value for it is known", parameter=name)
@@ -79,8 +80,9 @@ def parameters(subject: Subject) -> Iterator[Finding]:
         matters = False
         for trial in trials(param):
             where = f"with {name} = {_written(trial.value)}"
-            take, findings = _tried(subject, {name: trial.value}, where, WARNING if trial.must_show else None)
-            matters = matters or take is None or take.differs(usual)
+            frames, level = (subject.soon, WARNING) if trial.must_show else (subject.brief, None)
+            take, findings = _tried(subject, frames, {name: trial.value}, where, level)
+            matters = matters or take is None or take.differs(subject.take(frames, subject.size(GLANCE)))
             yield from (
                 each._replace(parameter=name) for each in findings if trial.must_cook and each.check not in known
             )
@@ -98,11 +100,11 @@ def _written(value: Any) -> str:
 
 
 def _tried(
-    subject: Subject, values: Mapping[str, Any], where: str, level: str | None
+    subject: Subject, frames: Sequence[int], values: Mapping[str, Any], where: str, level: str | None
 ) -> tuple[Take | None, list[Finding]]:
     """`level` is that of a picture with nothing to see in it; None lets one pass."""
     try:
-        take, findings = subject.take(subject.soon if values else subject.usual, subject.size(GLANCE), values), []
+        take, findings = subject.take(frames, subject.size(GLANCE), values), []
         if take.not_finite:
             text = f"{where}, node '{take.not_finite}' gives values that are not finite"
             findings.append(Finding("finite", FAULT, text, take.not_finite))

@@ -1,4 +1,4 @@
-"""A graph under test: cooked small, with a test card if it needs a picture, and a beat if it listens and has no sound."""
+"""A graph under test: cooked small, with a test card if it needs a picture, and a beat if it needs a sound."""
 
 import io
 import wave
@@ -22,7 +22,7 @@ from .measures import STEP
 Size = tuple[int, int]
 Frame = list[np.ndarray]  # What the outs give: an array for a picture, and one for each attribute or channel.
 GLANCE, STARE = 96, 320  # The longer side, for a first look and for confirming what that seems to show.
-_BRIEF_WARMUP = 4
+_BRIEF, _BRIEF_WARMUP = (0, 3), 4  # The shortest look at a simulation cuts its warm-up too.
 _BEAT = "test-beat.wav"
 
 
@@ -84,20 +84,20 @@ class Subject:
         if self.hears_beat:
             graph.files.embedded[_BEAT] = _test_beat()
             graph.configure(audio=_BEAT)
-        # Uneven times, so that no rhythm hides between them. A simulation must be stepped through all of its frames.
-        self.soon = self.at(0.05, 0.31) if self.is_simulation else self.at(0.05, 1.37)
         self.warmup = graph.root.setting("warmup")
-        # Points cost as much to step however small the picture is, so a glance at them is at their first frames.
-        self.is_hurried = not all(isinstance(each, Image) for each in state)
-        if self.is_hurried:
-            self.soon = 0, 3
-        spread = [graph.duration * (index + 0.618) / 8 for index in range(8)]
-        self.throughout = self.at(0.05, 0.31, 1.37) if self.is_simulation else self.at(0.05, 0.31, 1.37, *spread)
-        self.usual = self.at(0.05, 0.31) if self.is_simulation else self.throughout  # For the defaults.
+        # Which frames are looked at, from the cheapest look to the longest. Uneven times let no rhythm hide.
+        if self.is_simulation:  # It must be stepped through all of its frames.
+            self.brief: Sequence[int] = _BRIEF
+            self.usual, self.throughout = self.at(0.05, 0.31), self.at(0.05, 0.31, 1.37)
+            # Points cost as much to step however small the picture is.
+            self.soon = self.usual if all(isinstance(each, Image) for each in state) else self.brief
+        else:
+            self.brief = self.soon = self.at(0.05, 1.37)
+            self.usual = self.throughout = self.at(0.05, 1.37, *(graph.duration * (k + 0.618) / 8 for k in range(8)))
         if self.bare:  # An effect shows nothing without one. An optional input, such as a logo's, is left empty.
             self.shows_cards = not self.is_picture or self.take(self.soon, self.size(GLANCE)).is_flat
 
-    def at(self, *seconds: float) -> tuple[int, ...]:
+    def at(self, *seconds: float) -> Sequence[int]:
         return tuple(sorted({int(np.ceil(time * self.graph.fps)) for time in seconds}))
 
     def size(self, side: int) -> Size:
@@ -143,14 +143,14 @@ class Subject:
         """Cook afresh, with some exposed parameters set. A pulse fires on the last frame."""
         if values:
             return self._take(frames, size, values)
-        if (key := (tuple(frames), size, self.shows_cards)) not in self._takes:
+        if (key := (frames, size, self.shows_cards)) not in self._takes:
             self._takes[key] = self._take(frames, size, {})
         return self._takes[key]
 
     def _take(self, frames: Sequence[int], size: Size, values: Mapping[str, Any]) -> Take:
         results, culprit = [], None
         pulses = {name for name in values if self.graph.exposed.get(name, Param(name)).type == "pulse"}
-        is_brief = self.is_hurried and frames[-1] <= self.soon[-1]
+        is_brief = self.is_simulation and frames == _BRIEF
         self.graph.configure(warmup=min(self.warmup, _BRIEF_WARMUP) if is_brief else self.warmup)
         with self.engine(size) as engine:
             for name in self.graph.exposed:

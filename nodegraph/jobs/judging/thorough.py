@@ -80,9 +80,7 @@ def aspect(subject: Subject) -> Iterator[Finding]:
         "2:1": (GLANCE * 3 // 2, GLANCE * 3 // 4),
         "1:2": (GLANCE * 3 // 4, GLANCE * 3 // 2),
     }
-    square, *others = (
-        measures.luminance(subject.take(subject.soon[-1:], size).pictures[0]) for size in shapes.values()
-    )
+    square, *others = (measures.luminance(subject.take(subject.brief, size).pictures[-1]) for size in shapes.values())
     if others[0].shape == others[1].shape:
         yield Finding("stretch", NOTE, "it is {1}x{0} whatever size is asked for".format(*square.shape))
     elif pulled := [name for name, grey in zip([*shapes][1:], others, strict=True) if measures.stretches(square, grey)]:
