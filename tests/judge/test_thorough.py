@@ -135,6 +135,13 @@ def test_an_optional_input_is_left_empty_unless_a_parameter_needs_it():
     assert finding(graph, "motion").numbers["change"] > 0.01
 
 
+def test_text_that_is_read_only_later_is_not_idle():
+    graph = patch(f"{SPOTS} + 0.1 * sin(p.x * 9.0 + t)")
+    graph.expose("mark", "text", "M 0 0 L 9 0 L 4 9 Z", help="An SVG path.")
+    graph.connect(graph.add("switch", "draw", graph.add("shape_field", path="=mark"), index="=time > 3"), "out")
+    assert complaints(graph) == []
+
+
 def test_channels_are_judged_too():
     graph = ng.Graph(fps=10, description="A wave.")
     graph.expose("rate", help="Its rate.", **slider(1, 0.3, 2))

@@ -143,11 +143,14 @@ def _ever_matters(subject: Subject, param: Param) -> bool:
     settings = [*subject.graph.presets.values(), *({other.name: t.value} for other in others for t in trials(other))]
     looks: list[tuple[Any, int, Mapping[str, Any]]] = [(subject.throughout, GLANCE, {}), (subject.soon, STARE, {})]
     for frames, side, setting in [*looks, *((subject.soon, GLANCE, setting) for setting in settings)]:
+        size = subject.size(side)
         try:
-            usual = subject.take(frames, subject.size(side), setting)
-            tried = (subject.take(frames, subject.size(side), {**setting, param.name: value}) for value in values)
-            if any(map(usual.differs, tried)):
-                return True
+            usual = subject.take(frames, size, setting)
         except Error:
             continue  # The setting's own trial tells of it.
+        try:
+            if any(subject.take(frames, size, {**setting, param.name: value}).differs(usual) for value in values):
+                return True
+        except Error:
+            return True  # What can break the graph is not idle.
     return False
