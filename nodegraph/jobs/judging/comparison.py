@@ -70,7 +70,8 @@ class Tally:
 
     def result(self) -> dict[str, Any]:
         mean = {key: np.mean([sample[key] for sample in self.samples], axis=0) for key in self.samples[0]}
-        found = {"name": self.reel.name, "size": self.reel.size, "frames": self.reel.count, "rate": self.reel.rate}
+        reel = self.reel
+        found: dict[str, Any] = {"name": reel.name, "size": reel.size, "frames": reel.count, "rate": reel.rate}
         found |= {key: value.tolist() for key, value in mean.items()}
         found["tones"] = {
             band: {"share": total, "warm": warm / total if total else None, "cool": cool / total if total else None}

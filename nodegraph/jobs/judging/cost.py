@@ -53,7 +53,7 @@ def _advice(engine: Engine, path: str, share: float) -> Finding:
 def _frame_costs(engine: Engine) -> dict[str, float]:
     """The least of a few frames, after those that compile; dearest first."""
     totals = []
-    for frame in range(5):
+    for frame in range(4):
         engine.render(frame)
         totals.append({path: node["ms"] for path, node in engine.stats()["nodes"].items()})
     costs = {path: float(np.diff([total[path] for total in totals[1:]]).min()) for path in totals[0]}

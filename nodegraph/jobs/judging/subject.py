@@ -22,7 +22,7 @@ from .measures import STEP
 Size = tuple[int, int]
 Frame = list[np.ndarray]  # What the outs give: an array for a picture, and one for each attribute or channel.
 GLANCE, STARE = 96, 320  # The longer side, for a first look and for confirming what that seems to show.
-_BRIEF, _BRIEF_WARMUP = (0, 3), 4  # The shortest look at a simulation cuts its warm-up too.
+_BRIEF, _BRIEF_WARMUP = (2,), 4  # The shortest look at a simulation cuts its warm-up too.
 _BEAT = "test-beat.wav"
 
 
@@ -92,7 +92,7 @@ class Subject:
             # Points cost as much to step however small the picture is.
             self.soon = self.usual if all(isinstance(each, Image) for each in state) else self.brief
         else:
-            self.brief = self.soon = self.at(0.05, 1.37)
+            self.brief, self.soon = self.at(1.37), self.at(0.05, 1.37)
             self.usual = self.throughout = self.at(0.05, 1.37, *(graph.duration * (k + 0.618) / 8 for k in range(8)))
         if self.bare:  # An effect shows nothing without one. An optional input, such as a logo's, is left empty.
             self.shows_cards = not self.is_picture or self.take(self.soon, self.size(GLANCE)).is_flat
@@ -104,7 +104,7 @@ class Subject:
         width, height = (max(1, round(length * min(1, side / max(self.full_size)))) for length in self.full_size)
         return width, height
 
-    def fresh_engine(self, size: Size, **options: bool) -> Engine:
+    def fresh_engine(self, size: Size, **options: Any) -> Engine:
         self.graph.configure(size=size)
         engine = Engine(self.graph, device=self.device, **options)
         engine.session.given.bakes = False  # Or each value tried would compile anew.
