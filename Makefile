@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 RENDER_PACKAGES := libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri
-TEST_PACKAGES := $(RENDER_PACKAGES) chromium ffmpeg glslang-tools libglx-mesa0 libportaudio2 xdotool xvfb
+TEST_PACKAGES := $(RENDER_PACKAGES) chromium ffmpeg glslang-tools libglx-mesa0 libportaudio2 locales xdotool xvfb
 BENCH_PACKAGES := $(TEST_PACKAGES) gstreamer1.0-gl gstreamer1.0-libav gstreamer1.0-plugins-bad \
 	gstreamer1.0-plugins-base gstreamer1.0-plugins-good gstreamer1.0-plugins-ugly gstreamer1.0-tools
 

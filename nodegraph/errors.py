@@ -1,6 +1,8 @@
 """Every fault that a user can cause is an `Error`, whose text is fit to show as it is."""
 
 import difflib
+import re
+import unicodedata
 from collections.abc import Iterable
 
 
@@ -18,7 +20,7 @@ class Error(Exception):
 
     def __str__(self) -> str:
         parts = [self.file, self.node and f"node '{self.node}'", f"line {self.line}" if self.line else "", self.cause]
-        return ": ".join(filter(None, parts))
+        return re.sub(r"(\S{200})\S{100,}(\S{40})", r"\1...\2", ": ".join(filter(None, parts)))
 
 
 class FileError(Error):
@@ -51,3 +53,8 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     if nearest := difflib.get_close_matches(name.lower(), names, n=1):
         return f"unknown {kind} '{name}'; did you mean '{nearest[0]}'?"
     return f"unknown {kind} '{name}'" + (f"; choose from {', '.join(names)}" if 0 < len(names) <= 16 else "")
+
+
+def describe(character: str) -> str:
+    """Name a character that may be invisible, or look like another."""
+    return f"the character {character!r} ({unicodedata.name(character, 'a control code').lower()})"

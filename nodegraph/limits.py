@@ -12,7 +12,8 @@ class Limit:
 
     def check(self, amount: float) -> None:
         if amount > self.most:
-            raise LimitError(f"{amount:,.0f} is past the limit of {self.most:,} {self.what}")
+            shown = f"{amount:,.0f}" if amount < 1e18 else "a number of over 18 digits"
+            raise LimitError(f"{shown} is past the limit of {self.most:,} {self.what}")
 
 
 IMAGE_SIDE = Limit(16_384, "pixels on an image's side")

@@ -20,7 +20,7 @@ def opened(name, data):
         return read(files.asset("shader.glsl" if name == "included.glsl" else name))
     graph = ng.Graph({"nodegraph": 1}, files)
     inputs = [graph.add("glsl", code=UV)] if suffix == ".cube" else []
-    graph.add("out", graph.add(READ_BY[suffix], *inputs, file=name))
+    graph.add("out", graph.add(READ_BY[suffix], *inputs, **{"path" if suffix == ".svg" else "file": name}))
     return graph
 
 

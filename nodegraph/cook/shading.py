@@ -10,8 +10,9 @@ import numpy as np
 from ..errors import Error, ExpressionError, ShaderError, unknown
 from ..graph.operators import Interface, Port
 from ..graph.params import Param
+from ..graph.schema import IMAGE_KEYS
 from ..lang.expr import Const, Expr, as_expr, fn
-from ..lang.shader import Shader, Uniform
+from ..lang.shader import SIZES, TIMES, Shader, Uniform
 from ..lang.syntax import parse
 from . import bind
 from .stages import Draw, Image, Read
@@ -19,14 +20,15 @@ from .stages import Draw, Image, Read
 if TYPE_CHECKING:
     from .build import Build
 
-_TIMES = ("time", "uTime", "u_time")
-_SIZES = ("uResolution", "u_resolution")
 _SCALARS = {"float": "float", "int": "int", "uint": "int", "bool": "bool"}
 
 
 @lru_cache(maxsize=1024)
 def shader_interface(shader: Shader, wired: int = 0) -> Interface:
     """The ports and parameters of a node that runs this shader, when so many of its inputs are wired."""
+    for key, value in shader.settings.items():
+        if value not in IMAGE_KEYS[key].options:
+            raise ShaderError(f"the opening comment has an {unknown(key, value, IMAGE_KEYS[key].options)}")
     params = [
         _param(uniform) for uniform in shader.uniforms if "derived" not in uniform.notes and uniform.name != "uTDPass"
     ]
@@ -39,7 +41,7 @@ def shader_interface(shader: Shader, wired: int = 0) -> Interface:
         params=params,
         help=shader.help,
         code=shader,
-        unset=[name for name in unset if name not in (*_TIMES, *_SIZES, "uTDPass")],
+        unset=[name for name in unset if name not in (*TIMES, *SIZES, "uTDPass")],
         spare_input=not shader.named and bool({"sTD2DInputs", "TD_NUM_2D_INPUTS"} & shader.provided),
     )
 
@@ -61,7 +63,7 @@ def _param(uniform: Uniform) -> Param:
         is_color = uniform.type in ("vec3", "vec4") and isinstance(default, str) and default.startswith("#")
         notes.setdefault("type", "color" if is_color else _SCALARS.get(uniform.type, f"vec{uniform.width}"))
         notes["length"] = uniform.length
-    if default is None and uniform.name in _TIMES and uniform.type == "float":
+    if default is None and uniform.name in TIMES and uniform.type == "float":
         notes["default"] = "=time"
     try:
         param = Param.from_table(uniform.name, {key: value for key, value in notes.items() if value is not None})
@@ -151,7 +153,7 @@ def _from_parameter(node: "Build", stage: Draw, uniform: Uniform) -> Any:
     if uniform.name == "uTDPass":
         return stage.pass_index
     param = node.interface.param(uniform.name)
-    if uniform.name in _SIZES and "default" not in uniform.notes and node.lowering.written(node.instance, param)[1]:
+    if uniform.name in SIZES and "default" not in uniform.notes and node.lowering.written(node.instance, param)[1]:
         return (*stage.size, 1, 1)[: uniform.width]
     if uniform.name == "seed" and param.width == 1 and param.type == "int":
         return node.seed

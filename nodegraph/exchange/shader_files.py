@@ -9,11 +9,10 @@ from ..graph.files import Asset
 from ..graph.graph import Graph
 from ..lang import isf, shadertoy
 from ..lang.isf_shader import Isf
+from ..lang.shader import SIZES
 from .importing import imported, placeholder, project_files
 from .shadertoy import FULL_SIZE, NOISE
 from .wrapping import Table, add, add_input, add_picture_of, expose, finish, interface_of, part, text_of
-
-_AUTOMATIC = ("uResolution", "u_resolution")
 
 
 def read(asset: Asset) -> Graph:
@@ -36,7 +35,7 @@ def read(asset: Asset) -> Graph:
         params, taken = [param for param in params if param.group != "Shadertoy"], ["width", "height"]
     else:
         node["inputs"] = [add_input(nodes, port.name, comment=port.help) for port in interface.inputs]
-        params = [param for param in params if param.name not in _AUTOMATIC]
+        params = [param for param in params if param.name not in SIZES]
     exposed = expose(node, params, taken)
     last = add(nodes, "shader", {key: value for key, value in node.items() if value})
     return imported(about | {"exposed": exposed, "nodes": finish(nodes, last)}, asset)

@@ -7,7 +7,7 @@ from typing import Any
 
 import moderngl
 
-from ..errors import ShaderError
+from ..errors import ShaderError, describe
 from ..lang.glsl import Listing
 
 _FULL_FRAME = """noperspective out vec2 ng_place;
@@ -25,7 +25,11 @@ def complaint(log: str, listing: Listing) -> ShaderError:
     found = _COMPLAINT.search(log)
     cause = found[4] if found else next((line for line in log.splitlines() if "error" in line.lower()), log)
     cause = re.sub(r"\bn\d+(?:t?_|u(?=_))", "", cause).replace("`", "'").removeprefix("error: ").strip()
-    return listing.error(int(found[1] or found[2] or found[3]) - 2 if found else -1, cause)
+    index = int(found[1] or found[2] or found[3]) - 2 if found else -1
+    line = "".join(listing.text.split("\n")[index : index + 1]).partition("//")[0]
+    if stray := re.search(r"[^\t -~]", line):  # A driver takes it for the end of the file.
+        cause = f"{describe(stray[0])} cannot stand in GLSL, outside a comment"
+    return listing.error(index, cause)
 
 
 class Program:
@@ -43,6 +47,9 @@ class Program:
             else:
                 self.gl = context.program(vertex_shader=version + _FULL_FRAME, fragment_shader=version + listing.text)
                 self._triangle = context.vertex_array(self.gl, [])
+        except KeyError:  # moderngl looks for any `#include` that is left, wherever it stands.
+            index = listing.text.count("\n", 0, listing.text.find("#include"))
+            raise listing.error(index, "an #include must begin its line") from None
         except moderngl.Error as error:
             is_vertex = vertex and "vertex_shader" in str(error)
             found = complaint(str(error), vertex if vertex and is_vertex else listing)

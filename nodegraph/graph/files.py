@@ -163,6 +163,8 @@ class Files:
         self._seen.clear()
 
     def _on_disk(self, key: str) -> Path:
+        if set(key) & set("\b\t\n\f\r"):
+            raise FileError(f"{key!r} is not the name of a file; write a path with / for \\, or in 'single quotes'")
         if self.folder is None:
             raise FileError(f"'{key}' is not in the specimen, which may read nothing outside itself")
         if "\0" in key or "://" in key:

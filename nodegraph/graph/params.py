@@ -167,6 +167,8 @@ def _mismatch(wanted: str, value: Any) -> GraphError:
     hint = ""
     if isinstance(value, str) and "number" in wanted:
         hint = "; leave out the quotes" if re.fullmatch(r"[-+.\d]+", value) else "; an expression starts with '='"
+    if wanted == "a number" and re.fullmatch(r"-?\d+,\d+|\[-?\d+\.0, \d+\.0\]", str(value)):
+        hint = "; write a decimal point, as in 0.5, and not a comma"
     return GraphError(f"expected {wanted}, not {repr(value)[:60]}{hint}")
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..errors import GraphError
+from ..errors import GraphError, describe
 from .document import Path
 from .schema import COMPONENT_SETTINGS, NODE_KEYS, SETTINGS, TABLES
 
@@ -23,6 +23,11 @@ _PIECE = re.compile(
     r"""'''.*?'{3,5}|\"\"\"(?:\\.|[^\\])*?"{3,5}|'[^'\n]*'|"(?:\\.|[^"\\\n])*"|#[^\n]*|[\[\]{}=\n]""", re.S
 )
 _HEADER = re.compile(r"""(\s*\[+\s*)((?:"(?:\\.|[^"])*"|'[^']*'|[^]])*)(.*)""", re.S)
+_SLIPS = {
+    r'^[^=]*=\s*"[^"]*\\': "write a path with / for \\, or in 'single quotes'",
+    r"^[^=]*=\s*-?\d+,\d+\s*(#|$)": "write a decimal point, as in 0.5, or a list in [brackets]",
+    r"^[^=]*=\s*(?!true\b|false\b)[#=A-Za-z]": 'words, colours and expressions go in quotes, as in "=time"',
+}
 
 
 def loads(text: str) -> dict[str, Any]:
@@ -31,11 +36,21 @@ def loads(text: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rpartition(" (at ")
         found = re.match(r"line (\d+)", place)
-        raise GraphError(f"broken TOML: {cause}", line=int(found[1]) if found else text.count("\n") + 1) from None
+        line = int(found[1]) if found else text.count("\n") + 1
+        raise GraphError(f"broken TOML: {cause}{_advice(text, line)}", line=line) from None
     except RecursionError:
         raise GraphError("broken TOML: it nests too deeply") from None
     except ValueError as error:
         raise GraphError(f"broken TOML: {str(error).partition(':')[0]}") from None
+
+
+def _advice(text: str, line: int) -> str:
+    statement = text.split("\n", line)[line - 1][:1000].strip(" \t")
+    bare = _PIECE.sub(lambda piece: piece[0] if len(piece[0]) == 1 else '""' * (piece[0][0] != "#"), statement)
+    if stray := re.search(r"[^\t -~]", bare):
+        return f"; {describe(stray[0])} can only stand between plain quotes"
+    slip = next((advice for pattern, advice in _SLIPS.items() if re.search(pattern, statement)), "")
+    return (f", in: {statement[:60]}" if statement and statement.isprintable() else "") + (slip and f"; {slip}")
 
 
 def dumps(data: dict[str, Any], original: str = "", moved: Mapping[Path, Path] | None = None) -> str:

@@ -75,7 +75,11 @@ def tokenize(text: str) -> list[Token]:
 def library_text(name: str) -> str | None:
     """The text of one of our own files, such as `lib/noise.glsl`."""
     file = files("nodegraph.shaders").joinpath(name)
-    return file.read_text(encoding="utf-8") if re.fullmatch(r"\w+(/[\w-]+)*\.\w+", name) and file.is_file() else None
+    return (
+        file.read_text(encoding="utf-8")
+        if re.fullmatch(r"\w{1,40}(/[\w-]{1,40}){,3}\.\w{1,9}", name, re.A) and file.is_file()
+        else None
+    )
 
 
 def in_library(name: str) -> str | None:

@@ -12,8 +12,9 @@ from typing import Any
 
 from ..errors import ShaderError
 from . import glsl
-from .annotation import numbers, read_annotation
+from .annotation import read_annotation
 from .glsl import Item, Listing
+from .initialiser import constant
 
 MARK = "\x01"
 KINDS = {"main": (), "source": (), "recolor": ("image",), "warp": ("image",), "blend": ("a", "b")}  # And their inputs.
@@ -23,6 +24,9 @@ PROVIDED = frozenset({
     "sTDNoiseMap", "gl_FragColor", "gl_FragCoord", "TD_NUM_2D_INPUTS", "TD_NUM_3D_INPUTS", "TD_NUM_2D_ARRAY_INPUTS",
     "TD_NUM_CUBE_INPUTS", "TD_NUM_COLOR_BUFFERS",
 })  # fmt: skip
+# Uniforms that, left unset, follow time or are the node's size.
+TIMES = ("time", "uTime", "u_time")
+SIZES = ("uResolution", "u_resolution")
 _SIGNATURES: dict[str, tuple[str, list[list[str]]]] = {
     "main": ("void", [[]]),
     "source": ("vec4", [["vec2"]]),
@@ -272,15 +276,31 @@ def read_uniforms(declarations: list[Item], items: list[Item], listing: Listing)
         if not item.names or any(word.text == "uniform" for word in item.words[1:]) or item.words[-1].text != ";":
             raise listing.error(item.line, "this uniform needs a name and then a ';'")
         for name, size, initialiser in item.declarators():
-            length = 0 if size is None else _whole_number(size, items, listing, item)
+            values = constant(initialiser, items) if initialiser else []
+            if values is None:
+                raise listing.error(item.line, f"cannot work out the default of '{name}'; write it as plain numbers")
+            width = Uniform(name, item.type).width
+            length = 0 if size is None else _whole_number(size or str(len(values) // width or ""), items, listing, item)
             if length and item.type == "sampler2D":
                 raise listing.error(item.line, "declare each sampler2D by itself, or use sTD2DInputs")
             notes = read_annotation(item.comment, scalar=not length and not item.type[-1].isdigit())
-            if values := numbers(initialiser.replace("true", "1").replace("false", "0")):
+            if _is_prose(Uniform(name, item.type, length, notes), bool(values)):
+                notes = {"help": item.comment}
+            if values:
                 notes.setdefault("default", values[0] if len(values) == 1 else values)
             file, line = listing.origins[item.line]
             found[name] = Uniform(name, item.type, length, notes, 0 if file else line)
     return list(found.values())
+
+
+def _is_prose(uniform: Uniform, has_initialiser: bool) -> bool:
+    """Whether a comment such as `3 octaves look best` or `true if lit` only seems to open with a default."""
+    default, help = uniform.notes.get("default"), uniform.notes.get("help", "")
+    if uniform.notes.keys() != {"default", "help"} or isinstance(default, str) or not help or help[0].isupper():
+        return False
+    is_misfit = isinstance(default, list) and not uniform.length and len(default) != uniform.width
+    is_misfit |= isinstance(default, bool) and uniform.type != "bool"
+    return is_misfit or has_initialiser or uniform.name in (*TIMES, *SIZES)
 
 
 def _function_input(port: Item, entry: Item | None, items: list[Item]) -> Input:

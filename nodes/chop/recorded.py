@@ -2,7 +2,9 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from .common import chop, numbers, one_each
 
 _POSITION = Param("position", "float", "=time", "Where it is read.", range=(0, 10), unit="seconds")
 _ENDING = Param("ending", "menu", "hold", "What happens after the end.", options=ENDINGS)
+_REMARK = re.compile(r"sep=|#(?!N/A$|[A-Z/0]+[!?]$|##+$)")  # Not a spreadsheet's error, such as #DIV/0!
 _RISE = {"value": [{"at": 0, "value": 0, "ease": "smooth"}, {"at": 2, "value": 1}]}
 
 
@@ -61,7 +64,7 @@ def csv_(node: Build) -> Channels:
 
 
 def _read_table(asset: Asset) -> Samples:
-    head = asset.text[:8192]
+    head = re.sub(r'"[^"]*"|^# .*', "", asset.text[:8192], flags=re.M)
     # Commas come last, since a file that is split by anything else may have them in its numbers.
     delimiter = next((mark for mark in "\t;" if mark in head), ",")
     reader = csv.reader(io.StringIO(asset.text), delimiter=delimiter, skipinitialspace=True)
@@ -69,7 +72,8 @@ def _read_table(asset: Asset) -> Samples:
         rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if any(map(str.strip, row))]
     except csv.Error as error:
         raise FileError(str(error), file=asset.name, line=reader.line_num) from None
-    rows = [(line, row) for line, row in rows if not row[0].startswith(("#", "sep="))]
+    rows = [(line, row) for line, row in rows if not _REMARK.match(row[0])]
+    _check_numbers(rows, delimiter, asset.name)
     width = max((index + 1 for _, row in rows for index, cell in enumerate(row) if cell), default=0)
     while width > 1 and rows[1:] and not any(rows[0][1][1:]) and _number(rows[0][1][0], delimiter) is None:
         del rows[0]  # a title
@@ -84,12 +88,37 @@ def _read_table(asset: Asset) -> Samples:
     for index, (line, row) in enumerate(rows[has_header:]):
         for column, cell in enumerate([*row, *[""] * width][:width]):
             if (number := _number(cell, delimiter)) is None:
-                raise FileError(f"'{names[column]}' holds {cell!r}, which is not a number", file=asset.name, line=line)
+                cause = f"'{names[column]}' holds {cell!r}, which is not a plain number such as -1234.5"
+                raise FileError(cause, file=asset.name, line=line)
             values[column, index] = number
     if (times := _times(table := Samples(names, values))) is not None and (np.diff(times) < 0).any():
         line = rows[has_header + 1 + int(np.argmax(np.diff(times) < 0))][0]
         raise FileError("its time goes backwards", file=asset.name, line=line)
     return table
+
+
+def _check_numbers(rows: list[tuple[int, list[str]]], delimiter: str, name: str) -> None:
+    """Refuse numbers whose marks could be read in two ways."""
+    if delimiter == ",":
+        # Decimal commas have split the cells if names stand above fewer columns than the whole numbers below them.
+        for (_, above), (line, row) in pairwise(rows):
+            is_header = _number(above[0], ",") is None
+            if is_header and len(row) > len(above) and all(re.fullmatch(r"-?\d+", cell) for cell in row):
+                raise FileError(
+                    "the row has more cells than the header has names; write decimal points, not commas",
+                    file=name,
+                    line=line,
+                )
+        return
+    marks = {found[1] for _, row in rows for cell in row if (found := re.fullmatch(r"[-+]?\d*([.,])\d+", cell))}
+    grouped = ((line, cell) for line, row in rows for cell in row if re.fullmatch(r"[-+]?[1-9]\d{,2}[.,]\d{3}", cell))
+    if len(marks) > 1 and (doubt := next(grouped, None)):
+        raise FileError(
+            f"{doubt[1]!r} may be in thousands, since the table has both points and commas in its numbers; "
+            "save it with no thousands separators",
+            file=name,
+            line=doubt[0],
+        )
 
 
 def _number(cell: str, delimiter: str) -> float | None:
