@@ -192,7 +192,7 @@ def soak(folder: Path, seconds: int) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        parts = {"grade": grade, "playback": playback, "analysis": analysis, "latency": lambda _: latency()}
+        parts = {"analysis": analysis, "grade": grade, "playback": playback, "latency": lambda _: latency()}
         if sys.argv[1:2] == ["soak"]:
             soak(Path(scratch), int(sys.argv[2]))
         else:

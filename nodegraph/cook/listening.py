@@ -53,6 +53,11 @@ class Listening:
         name = self.graph.root.setting("audio")
         return self.graph.files.asset(name) if name else None
 
+    def check(self) -> None:
+        """Raise what has kept a live engine from hearing its file."""
+        if self.error:
+            raise self.error.with_traceback(None)
+
     def values(self, wanted: frozenset[str], time: float, dt: float, since: float) -> Mapping[str, Any]:
         """The feeds for a frame, which follows the last one shown by `since` seconds."""
         found: dict[str, Any] = {}
@@ -70,7 +75,9 @@ class Listening:
         return {name: found.get(name, 0.0) for name in wanted}
 
     def _sound(self) -> "AudioFile | None":
+        former, self._opened = self._opened, (None, None)  # If the file has gone, it is opened afresh when it is back.
         asset, hearing = self.asset, hearing_of(self.graph)
+        self._opened = former
         if self._opened[0] != (key := (asset and asset.stamp, hearing.gain, hearing.gate)):
             self._opened, self.error = (key, None), None
             if asset:

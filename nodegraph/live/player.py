@@ -306,6 +306,7 @@ class Player:
 
     def _show(self) -> None:
         self._shown = self.moment
+        self.attempt(self.engine.session.listening.check)
         for companion in list(self.companions.values()):
             self.attempt(companion.after, self)
         self.pulses = []

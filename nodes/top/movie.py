@@ -79,16 +79,19 @@ def movie(node: Build) -> Image:
     )
     blanks = [Image(plane.shape[1::-1], _format(plane)) for plane in sample.planes]
     planes = node.call(_Reel.show, reel, index, stride, returns=tuple(blanks))
-    matrix = {"conversion": sample.to_rgba[:, :4].T.ravel().tolist(), "offset": sample.to_rgba[:, 4].tolist()}
     size = node.sized(footage.size)
-    is_float = sample.planes[0].dtype.kind == "f"
-    return node.draw(
-        "parts/movie_planar.glsl" if len(planes) > 1 else "parts/movie_packed.glsl",
-        [Read(plane, is_aligned=size == planes[0].size) for plane in planes],
-        matrix | {"straight": not sample.premultiplied, "bounded": not is_float},
-        size=size,
-        format="rgba32f" if sample.planes[0].itemsize > 1 else None,
-    )
+    reads = [Read(plane, is_aligned=size == planes[0].size) for plane in planes]
+    return node.draw(_shader(sample), reads, size=size, format="rgba32f" if sample.planes[0].itemsize > 1 else None)
+
+
+def _shader(sample: Any) -> str:
+    """With constants, since a software renderer takes 1.6 times as long over a uniform matrix."""
+    columns = [", ".join(f"{number:.9f}" for number in column) for column in sample.to_rgba.T]
+    return f"""const mat4 CONVERSION = mat4({", ".join(columns[:4])});
+const vec4 OFFSET = vec4({columns[4]});
+const bool STRAIGHT = bool({int(not sample.premultiplied)}), BOUNDED = bool({int(sample.planes[0].dtype.kind != "f")});
+#include "parts/movie_{"planar" if len(sample.planes) > 1 else "packed"}.glsl"
+"""
 
 
 def _format(plane: np.ndarray) -> str:
