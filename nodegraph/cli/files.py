@@ -53,5 +53,8 @@ def export(
     time_limit: TimeLimit = Export.time_limit,
 ) -> None:
     """Write a graph as a text graph (.toml), an ISF shader (.fs) or a web page (.html)."""
-    for path in run(Export(file, output, allow or (), time_limit=time_limit)):
+    paths, notices = run(Export(file, output, allow or (), time_limit=time_limit))
+    for text in notices:
+        say(f"notice: {text}")
+    for path in paths:
         say(f"wrote {path}")

@@ -12,12 +12,12 @@ from ..exchange.importing import losses
 from ..graph.assets import Bundle
 from ..graph.files import explained
 from ..graph.graph import Graph
-from .events import Notice, Progress, Tell
+from .events import Progress, Tell
 from .job import Export
 from .render import opened
 
 
-def export(job: Export, tell: Tell) -> list[Path]:
+def export(job: Export, tell: Tell) -> tuple[list[Path], list[str]]:
     output, graph = Path(job.output), opened(job.source)
     suffix = output.suffix.lower()
     if suffix not in (".toml", *WRITERS):
@@ -27,15 +27,13 @@ def export(job: Export, tell: Tell) -> list[Path]:
     try:
         if suffix != ".toml":
             return _write(graph, job, inputs, tell)
-        for loss in losses(graph):
-            tell(Notice(str(loss)))
         graph.save(output)
     except Error as error:
         raise error.at(file=graph.origin) from None
-    return [output]
+    return [output], [str(loss) for loss in losses(graph)]
 
 
-def _write(graph: Graph, job: Export, inputs: list[Path], tell: Tell) -> list[Path]:
+def _write(graph: Graph, job: Export, inputs: list[Path], tell: Tell) -> tuple[list[Path], list[str]]:
     output = Path(job.output)
     sources = Bundle(graph, job.allow).sources
     tell(Progress(0, 1))
@@ -56,9 +54,8 @@ def _write(graph: Graph, job: Export, inputs: list[Path], tell: Tell) -> list[Pa
         for path, data in files.items():
             stack.enter_context(replacing(path)).write(data)
     embedded = [f"embedded {asset.path or name}" for name, asset in sources.items()]
-    for text in dict.fromkeys([*embedded, *(str(loss) for loss in losses(graph) if not loss.needed), *made.notices]):
-        tell(Notice(text))
-    return list(files)
+    left_out = [str(loss) for loss in losses(graph) if not loss.needed]
+    return list(files), list(dict.fromkeys([*embedded, *left_out, *made.notices]))
 
 
 def _refuse_inputs(outputs: list[Path], inputs: list[Path]) -> None:

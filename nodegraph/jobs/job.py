@@ -74,14 +74,14 @@ class Pack(Job):
 
 @dataclass(frozen=True)
 class Export(Job):
-    """Write a text graph, an ISF shader or a web page. The result is the list of files written."""
+    """Write a text graph, an ISF shader or a web page. The result is the files written, and its notices."""
 
     source: "str | Graph"
     output: str
     allow: Sequence[Path] = ()
     time_limit: float | None = field(default=COOK_SECONDS, kw_only=True)
 
-    def run(self, tell: Tell = ignore) -> list[Path]:
+    def run(self, tell: Tell = ignore) -> tuple[list[Path], list[str]]:
         from .exporting import export
 
         return export(self, tell)

@@ -10,7 +10,7 @@ from hosts import Browser, validate
 from PIL import Image
 
 import nodegraph as ng
-from nodegraph.jobs import Export, Notice
+from nodegraph.jobs import Export
 from nodegraph.lang.isf import read_header
 
 SIZE = (32, 18)
@@ -100,9 +100,7 @@ def browser(tmp_path_factory):
 
 def exported(graph, path):
     """Its notices."""
-    events = []
-    Export(graph, str(path)).run(events.append)
-    return [event.text for event in events if isinstance(event, Notice)]
+    return Export(graph, str(path)).run()[1]
 
 
 def own(graph, frame=30, **values):
@@ -242,7 +240,7 @@ def test_images_are_embedded_or_put_beside_it_and_overwrite_nothing(browser, tmp
     browser.open(tmp_path / "x.html")
     assert (np.rint(browser.render(0)[..., :3] * 255) == photo).all()
     for _ in range(2):
-        assert [path.name for path in Export(graph, str(tmp_path / "x.fs"), [tmp_path]).run()] == ["x.fs", "x-1.png"]
+        assert [path.name for path in Export(graph, str(tmp_path / "x.fs"), [tmp_path]).run()[0]] == ["x.fs", "x-1.png"]
     assert (render(ng.load(tmp_path / "x.fs"), dtype="uint8")[..., :3] == photo).all()
     (tmp_path / "y-1.png").write_text("mine")
     with pytest.raises(ng.Error, match="exists already"):

@@ -15,8 +15,12 @@ if TYPE_CHECKING:
 def _export(editor: "Editor", what: str, suffix: str) -> None:
     graph = snapshot(editor)
 
-    def done(paths: list[Path]) -> None:
+    def done(result: tuple[list[Path], list[str]]) -> None:
+        paths, notices = result
         editor.say(f"Exported {paths[0]}" + (f", with {len(paths) - 1} image(s) beside it" if paths[1:] else ""))
+        if notices:
+            text = "\n\n".join(f"{notice[0].upper()}{notice[1:]}." for notice in notices[:12])
+            editor.dialogs.ask(f"Exported {paths[0].name}", text, {"OK": None})
 
     def write(path: Path) -> None:
         def start(allow: list[Path]) -> None:
