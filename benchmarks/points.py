@@ -16,7 +16,7 @@ K = 16
 
 
 def make_cloud(points: int, is_clumped: bool) -> tuple[dict[str, np.ndarray], float]:
-    """A unit cube, and a radius that holds 12 of its points. Clumps of 2,000 hold about 140 within that radius."""
+    """A unit cube, and a radius that holds 12 of its points. Clumps have 2,000 points each."""
     rng, radius = np.random.default_rng(7), (12 / points / (4 / 3 * np.pi)) ** (1 / 3)
     places = rng.random((points, 3)) - 0.5
     if is_clumped:
