@@ -71,7 +71,7 @@ def test_a_feedback_patch_from_nothing_to_two_specimens_and_back(launch, tmp_pat
         editor.key("u", "ctrl+e")
         editor.enter("echo")
         specimen = tmp_path / "documents/nodegraph/echo.specimen"
-        editor.until("'rotation' in texts() and 'has no help' in texts()")  # The export has been judged.
+        editor.until("'it has no description' in texts()")  # The export has been judged.
         assert ng.load(specimen).exposed["rotation"].default == 9
         editor.key("Return")
 
