@@ -8,7 +8,7 @@ import networkx as nx
 
 from ...cook.build import BLANK
 from ...cook.stages import Draw, Image, Select, Slot, Stage
-from ...lang.expr import Const, Expr, fn
+from ...lang.expr import Const, Expr, as_expr, fn
 from ...lang.shader import read_shader
 from .program import Program, refusal
 
@@ -142,7 +142,7 @@ def _demands(program: Program) -> dict[Stage, Expr]:
     def test(found: set[Route]) -> Expr:
         """In a fixed order, so that equal demands are equal trees."""
         ordered = sorted(sorted((places[switch], index, picked(switch, index)) for switch, index in r) for r in found)
-        return reduce(fn.either, (reduce(fn.both, (pick[2] for pick in route), Const(1.0)) for route in ordered))
+        return reduce(fn.either, (reduce(fn.both, (pick[2] for pick in route), as_expr(1)) for route in ordered))
 
     return {stage: test(found) for stage, found in routes.items()}
 
