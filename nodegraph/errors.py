@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import islice
 
 
 class Error(Exception):
@@ -49,7 +50,7 @@ class MachineError(Error):
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """Word a complaint about a name, with the nearest right one or, if there are few, all of them."""
-    names = list(known)
+    names = list(islice(known, 500))  # Or a graph with many faults would take the square of its size.
     if nearest := difflib.get_close_matches(name.lower(), names, n=1):
         return f"unknown {kind} '{name}'; did you mean '{nearest[0]}'?"
     return f"unknown {kind} '{name}'" + (f"; choose from {', '.join(names)}" if 0 < len(names) <= 16 else "")

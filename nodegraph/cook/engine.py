@@ -49,7 +49,7 @@ def _locked(method: Callable[Concatenate["Engine", P], T]) -> Callable[Concatena
         if self.closed:
             raise Error("the engine is closed")
         try:
-            with self.device:
+            with self.device, np.errstate(over="ignore"):  # Too large for float32 is infinite, as on the GPU.
                 while self._changes:
                     self.session.changed(self._changes.popleft())
                 return self.session.attempt(lambda: method(self, *args, **keywords))

@@ -96,6 +96,7 @@ def flatten(graph: Graph, history: History) -> tuple[Instance, list[Instance]]:
     """The root, and every instance below it with each after those wired into it."""
     root = Instance(graph.root, None, (), "", graph.root.interface, "component", body=graph.root)
     instances: list[Instance] = []
+    limits.NODES.check(_count(graph.root, {}, 0))
     _open(root, (), [str(graph.path.resolve())] if graph.path else [], instances, history)
     for instance in instances:
         try:
@@ -123,6 +124,22 @@ def knots(graph: nx.DiGraph) -> list[set[Any]]:
     """The sets of nodes that lie on cycles."""
     found = nx.strongly_connected_components(graph)
     return [knot for knot in found if len(knot) > 1 or any(graph.has_edge(node, node) for node in knot)]
+
+
+def _count(body: Node, counted: dict[int, int], depth: int) -> int:
+    """How many instances it holds, with each linked file read once however often it is used."""
+    total = len(children := body.children)
+    for node in children.values():
+        if node.op != "component" or depth >= limits.NESTING.most:
+            continue
+        if "file" not in node.table:
+            total += _count(node, counted, depth + 1)
+        elif node.graph.files.exists(node.table["file"]):
+            if (file := id(node.asset)) not in counted and (linked := node.interface.linked):
+                counted[file] = 0  # One that contains itself is named when it is opened.
+                counted[file] = _count(linked.root, counted, depth + 1)
+            total += counted.get(file, 0)
+    return total
 
 
 def _open(scope: Instance, prefix: Key, linking: list[str], instances: list[Instance], history: History) -> None:

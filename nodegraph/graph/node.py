@@ -218,6 +218,14 @@ class Node:
                 break
         return output.family
 
+    @property
+    def idle_keys(self) -> tuple[str, ...]:
+        """Node keys that would do nothing on it."""
+        if self.op == "component":
+            return ("code", *(key for key in IMAGE_KEYS if key != "size"))
+        operator = self.operator
+        return () if operator.language else ("code",) if operator.reads_file else ("code", "file")
+
     def check(self, interface: Interface) -> None:
         """Raise the first fault in its keys and values."""
         if interface.error:
@@ -229,6 +237,11 @@ class Node:
             elif key != ID and key not in known:
                 hint = f"'{key}' is a parameter: write params.{key}" if key in interface.by_name else None
                 raise GraphError(hint or unknown("key", key, known))
+        if idle := next((key for key in self.idle_keys if key in self.table), None):
+            files = [f"params.{param.name}" for param in interface.params if param.type in ("file", "text")]
+            advice = f"; did you mean {' or '.join(files)}?" if idle == "file" and files else ""
+            advice = "; set it on a node inside" if self.op == "component" else advice
+            raise GraphError(f"'{self.op}' takes no '{idle}'{advice}")
         for name, value in self.params.items():
             if name in IMAGE_KEYS and name not in interface.by_name:
                 raise GraphError(f"'{name}' is a key of the node itself: write {name} = ..., not params.{name}")

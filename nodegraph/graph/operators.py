@@ -62,7 +62,7 @@ class Operator:
     lower: Callable[[Any], Any]  # From a `Build` to the node's signals.
     declare: Callable[["Node"], Interface] | None = None  # For nodes whose code or file decides their interface.
     language: str = ""  # Of its `code`, if it takes any.
-    reads_file: bool = False  # Its `file` key names what it reads, so the editor offers one.
+    reads_file: bool = False  # It takes a `file` key, which names what it reads.
     template: Any = None  # The code of a new node.
     presets: Callable[[], Mapping[str, str]] = dict  # Ready-made texts for its `code`, by name.
     source: Callable[[], str] | None = None  # A shader operator's text, which does the same in a `glsl` node.

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
+from .. import limits
 from ..errors import Error, GraphError, unknown
 from ..lang.syntax import is_expression, parse, unescape
 from .palettes import PALETTES, from_hex
@@ -17,6 +18,9 @@ _BLANKS: dict[str, Any] = {
 }  # fmt: skip
 # Operators also have `node`, which names another node, and `data`, any lists and tables that they check themselves.
 EXPOSABLE = (*_WIDTHS, "text", "palette", "file")
+_DEPTH = limits.Limit(
+    4 * limits.NESTING.most - 1, f"levels of tables and lists ({limits.NESTING.most} levels of nesting)"
+)
 HEX_COLOR = "#(x{3,4}|x{6}|x{8})|x{6}".replace("x", "[0-9a-fA-F]")
 
 
@@ -178,14 +182,16 @@ def has_expression(value: Any) -> bool:
     return is_expression(value)
 
 
-def plain(value: Any) -> Any:
+def plain(value: Any, depth: int = 0) -> Any:
     """A deep copy made of what a file can hold: tuples and NumPy's values become lists and numbers."""
     if hasattr(value, "tolist"):
         return value.tolist()
     if isinstance(value, Mapping):
-        return {key: plain(item) for key, item in value.items()}
+        _DEPTH.check(depth)
+        return {key: plain(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
+        _DEPTH.check(depth)
+        return [plain(item, depth + 1) for item in value]
     return value.as_posix() if hasattr(value, "as_posix") else value
 
 

@@ -23,6 +23,7 @@ _PIECE = re.compile(
     r"""'''.*?'{3,5}|\"\"\"(?:\\.|[^\\])*?"{3,5}|'[^'\n]*'|"(?:\\.|[^"\\\n])*"|#[^\n]*|[\[\]{}=\n]""", re.S
 )
 _HEADER = re.compile(r"""(\s*\[+\s*)((?:"(?:\\.|[^"])*"|'[^']*'|[^]])*)(.*)""", re.S)
+_LONG_KEY = re.compile(r"""^[ \t]*+\[*+(?:[\w"' -]++\.){1000}""", re.M)
 _SLIPS = {
     r'^[^=]*=\s*"[^"]*\\': "write a path with / for \\, or in 'single quotes'",
     r"^[^=]*=\s*-?\d+,\d+\s*(#|$)": "write a decimal point, as in 0.5, or a list in [brackets]",
@@ -32,6 +33,8 @@ _SLIPS = {
 
 def loads(text: str) -> dict[str, Any]:
     try:
+        if _LONG_KEY.search(text):  # The parser's memory grows as the square of a key's parts.
+            raise RecursionError
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rpartition(" (at ")
@@ -236,6 +239,7 @@ def _completed(
 ) -> list[_Section]:
     """Add what no kept statement spells: a key at the end of its table, a table after the one before it."""
     last = {_table_of(section.path, tables): section for section in sections}
+    implied = {section.path[:end] for section in sections for end in range(len(section.path))}  # By a longer header.
     after: dict[int, list[_Section]] = {}
     previous = sections[0]
     for path, entries in tables.items():
@@ -250,7 +254,7 @@ def _completed(
             place, value = pending.pop()
             if any(place[:end] in covered for end in range(len(path), len(place) + 1)):
                 continue
-            if place in homes:
+            if place in homes or place in implied:
                 pending += [((*place, key), item) for key, item in reversed(value.items())]
             else:
                 home = homes[_table_of(place, homes)]

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = r"[-+]?(?:\d++(?:\.\d*+)?|\.\d+)(?:[eE][-+]?\d+)?"
 _NUMBERS = rf"\s*{_NUMBER}f?(?:\s*,\s*{_NUMBER}f?)*\s*"
 _END = r"(?:\.?$|\s+)"
 _RANGE = rf"\[\s*({_NUMBER})\s*,\s*({_NUMBER})\s*\]"

@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     r"|(?P<number>0[xX]\w+|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?\w*)|(?P<symbol>\+\+|--|##|[-+*/%<>=!&|^]=|.)",
     re.S | re.A,
 )
-_INCLUDE = re.compile(r"""//[^\n]*|/\*.*?\*/|^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]""", re.S | re.M)
+_INCLUDE = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]""", re.S | re.M)
 _INVISIBLE = {0xA0: " ", 0x202F: " ", 0x200B: None, 0xFEFF: None, 0: None}  # What web pages add to pasted code.
 QUALIFIERS = frozenset(
     "const uniform in out inout varying attribute highp mediump lowp flat smooth noperspective centroid invariant "  # noqa: SIM905

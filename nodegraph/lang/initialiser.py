@@ -13,9 +13,9 @@ from .syntax import OPERATORS
 
 Lanes = list[float]  # Whole numbers stay `int`, since GLSL divides them as such.
 _RESPELLED = [
-    (r"(?<![\w.])((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?:[fFuU]|lf|LF)\b", r"\1"),
+    (r"(?<![\w.])((?:\d++\.?\d*+|\.\d+)(?:[eE][-+]?\d+)?)(?:[fFuU]|lf|LF)\b", r"\1"),
     (r"(?<![\w.+-])0(?=\d+(?![\w.]))", "0o"),
-    (r"\w+ \[[\w ]*\] \(", "array("),
+    (r"\b\w++ \[[\w ]*\] \(", "array("),
     (r"\{", "array("),
     (r"\}", ")"),
 ]

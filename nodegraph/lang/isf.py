@@ -18,7 +18,7 @@ VALUE_TYPES = {
     "color": "vec4",
 }  # fmt: skip
 _HEADER = re.compile(r'(?:\s|//[^\n]*|/\*(?!\s*\{\s*["}/]).*?\*/)*+/\*(\s*\{\s*["}/].*?)\*/', re.S)
-_NOT_JSON = re.compile(r'("(?:[^"\\]|\\.)*+")|//[^\n]*|,(?=(?:\s|//[^\n]*)*+[\]}])', re.S)
+_NOT_JSON = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|,(?=(?:\s|//[^\n]*)*+[\]}])', re.S)
 
 
 @dataclass(frozen=True)

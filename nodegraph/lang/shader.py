@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from .. import limits
 from ..errors import ShaderError
 from . import glsl
 from .annotation import read_annotation
@@ -36,6 +37,7 @@ _SIGNATURES: dict[str, tuple[str, list[list[str]]]] = {
 }
 _UNIFORM_TYPE = re.compile(r"float|int|uint|bool|[iub]?vec[234]|mat[234]|sampler2D")
 _ASSIGNS = {"=", "+=", "-=", "*=", "/=", "++", "--"}
+_INPUTS = limits.Limit(64, "inputs that one shader calls")
 _TD_LIBRARY = "lib/touchdesigner.glsl"
 
 
@@ -120,6 +122,7 @@ def parse_shader(listing: Listing) -> Shader:
     defined = {name: item for item in items if item.kind == "function" for name in item.names}
     kind = _kind(listing, items)
     ports = [item for item in items if _is_port(item, defined)]
+    _INPUTS.check(len(ports))
     unused = unreached(items, [item for item in items if not listing.origins[item.line][0] or kind in item.names])
     kept = [item for item in items if id(item) not in unused]
     texts = [word.text for item in kept for word in item.words]

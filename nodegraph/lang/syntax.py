@@ -169,6 +169,8 @@ def _convert(node: ast.expr, depth: int) -> Expr:
             return call("vec", *items)
         case ast.Call(function, args, []) if (path := _path(function)) and path[:-1] in ((), ("math",)):
             return call(path[-1], *args)
+        case ast.Subscript():
+            raise ExpressionError("an index is a plain number from 0; to choose as it runs, write 'a if c else b'")
     raise ExpressionError(f"'{ast.unparse(node)[:60]}' is not allowed: an expression holds arithmetic, not code")
 
 

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 import numpy as np
 
@@ -75,8 +75,8 @@ def _read_table(asset: Asset) -> Samples:
     rows = [(line, row) for line, row in rows if not _REMARK.match(row[0])]
     _check_numbers(rows, delimiter, asset.name)
     width = max((index + 1 for _, row in rows for index, cell in enumerate(row) if cell), default=0)
-    while width > 1 and rows[1:] and not any(rows[0][1][1:]) and _number(rows[0][1][0], delimiter) is None:
-        del rows[0]  # a title
+    if width > 1:  # A title is one cell of words.
+        rows[:-1] = dropwhile(lambda row: not any(row[1][1:]) and _number(row[1][0], delimiter) is None, rows[:-1])
     if not rows:
         raise FileError("the table is empty", file=asset.name)
     first = [*rows[0][1], *[""] * width][:width]

@@ -48,6 +48,9 @@ def file(tmp_path):
         (A + 'format = "rgba16"', "node 'a'.*did you mean 'rgba16f'"),
         (A + "size = [20000, 1]", "node 'a'.*limit of 16,384"),
         (A + 'size = "=1e5 + time"', "node 'a'.*limit of 16,384"),
+        (A + 'code = "void main() {}"', "node 'a'.*'blur' takes no 'code'"),
+        ('nodegraph = 1\n[nodes.a]\nop = "shape_field"\nfile = "a.svg"', "takes no 'file'; did you mean params.path"),
+        ('nodegraph = 1\n[nodes.a]\nop = "component"\npasses = 2\nnodes.o.op = "out"', "set it on a node inside"),
         (A + "passes = 10001", "node 'a'.*limit of 10,000"),
         (A + 'passes = "=1 + frame"', "node 'a'.*cannot change over time"),
         ('nodegraph = 1\n[nodes.a]\nop = "glsl"\nfile = "g.tom"', "node 'a'.*cannot find.*did you mean 'g.toml'"),
@@ -93,9 +96,8 @@ def test_nesting_has_a_limit(tmp_path):
         render(nested(tmp_path, 33, 1))
 
 
-def test_flattening_stops_at_its_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "NODES", limits.Limit(500, "nodes after flattening"))
-    with pytest.raises(ng.LimitError, match="nodes after flattening"):
+def test_flattening_stops_at_its_limit(tmp_path):
+    with pytest.raises(ng.LimitError, match="4,294,967,293 is past the limit of 50,000 nodes after flattening"):
         render(nested(tmp_path, 30, 2))
 
 

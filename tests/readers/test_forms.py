@@ -137,3 +137,13 @@ def test_a_doubtful_table_is_refused(table, message):
 def test_a_semicolon_in_a_remark_or_a_name_splits_nothing():
     table = b'# made today; by me\n"a; b",c\n0.5,2\n'
     assert result(opened("table.csv", table)) == {"a; b": [0.5], "c": [2]}
+
+
+@pytest.mark.parametrize("header", ["[[nodes.a.params.curves.x]]\nat = 0", "[nodes.a.mistyped.table]\nat = 0"])
+def test_comments_outlast_an_edit_however_tables_are_headed(tmp_path, header):
+    typed = f'# Mine.\nnodegraph = 1\n[nodes.a]\nop = "chop.keyframes"\n{header}\n'
+    (tmp_path / "a.toml").write_text(typed)
+    graph = ng.load(tmp_path / "a.toml")
+    graph.rename("a", "b")
+    graph.save()
+    assert (tmp_path / "a.toml").read_text() == typed.replace("nodes.a", "nodes.b")

@@ -114,9 +114,8 @@ class ParametersPanel(Panel):
         is_set = any(key in node.table for node in nodes for key in (*schema.IMAGE_KEYS, "comment"))
         with dpg.tree_node(label="Size, format and comment", default_open=is_set) as section:
             if all(editor.board.cards[node.id].family == "top" for node in nodes):
-                self.rows.add(
-                    [SizeBinding(editor, nodes, SIZE), *(KeyBinding(editor, nodes, key) for key in IMAGE_KEYS)]
-                )
+                keys = [] if any(node.op == "component" for node in nodes) else IMAGE_KEYS
+                self.rows.add([SizeBinding(editor, nodes, SIZE), *(KeyBinding(editor, nodes, key) for key in keys)])
             self.rows.add([KeyBinding(editor, nodes, COMMENT)])
         dpg.bind_item_theme(section, theme.style(IndentSpacing=(0,)))
 

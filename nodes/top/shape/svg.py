@@ -115,7 +115,7 @@ def shapes_in(
     from fontTools.svgLib.path.shapes import PathBuilder
 
     tag = element.tag.rpartition("}")[2]
-    style = element.attrib | dict(re.findall(r"([\w-]+)\s*:\s*([^;\s]+)", element.get("style", "")))
+    style = element.attrib | dict(re.findall(r"(?<![\w-])([\w-]+)\s*:\s*([^;\s]+)", element.get("style", "")))
     if tag in NEVER_DRAWN or style.get("display") == "none":
         return
     if tag in ("text", "use", "image"):
@@ -133,7 +133,7 @@ def transformed(outer: tuple[float, ...], text: str) -> tuple[float, ...]:
     from fontTools.misc.transform import Transform
 
     result = Transform(*outer)
-    for name, operands in re.findall(r"(\w+)\s*\(([^)]*)\)", text):
+    for name, operands in re.findall(r"\b(\w+)\s*\(([^()]*)\)", text):
         match name, [float(number) for number in re.findall(NUMBER, operands)]:
             case "matrix", [_, _, _, _, _, _] as numbers:
                 result = result.transform(numbers)
