@@ -7,6 +7,7 @@ import io
 import os
 import posixpath
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -172,10 +173,8 @@ class Files:
         with explained(key):
             path = next((path for folder in (self.folder, *self.former) if (path := folder / key).is_file()), None)
         if path is None:
-            near = difflib.get_close_matches(
-                posixpath.basename(key), glob.glob("*", root_dir=(self.folder / key).parent), 1
-            )
-            raise FileError(f"cannot find the file '{key}'" + (f"; did you mean '{near[0]}'?" if near else ""))
+            with explained(key):
+                raise FileError(f"cannot find the file '{key}'{_why_missing(self.folder / key)}")
         if self.fence and not path.resolve().is_relative_to(self.fence.resolve()):
             raise FileError(f"'{key}' is outside the project's folder")
         return path
@@ -194,6 +193,21 @@ class FileName:
 
     def matching(self) -> list[Asset]:
         return self.files.matching(self.name)
+
+
+def _why_missing(path: Path) -> str:
+    if path.is_dir():
+        return ": it is a folder"
+    missing = next((part for part in (path, *path.parents) if part.parent.is_dir()), path)
+    beside = {_folded(name): name for name in glob.glob("*", root_dir=missing.parent)}
+    if (twin := beside.get(_folded(missing.name), missing.name)) != missing.name:  # Windows and macOS would find it.
+        return f"; '{twin}' differs only in its capitals, or in how its accents are stored"
+    near = difflib.get_close_matches(missing.name, [name for name in beside.values() if name != missing.name], 1)
+    return f"; did you mean '{near[0]}'?" if near else ""
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _natural(name: str) -> list[Any]:

@@ -80,7 +80,10 @@ def _sites(node: Node) -> list[tuple[Node, Path, Any, bool]]:
     table = node.table
     if parent := node.parent:
         sites += [(parent, (key,), table[key], False) for key in ("size", "passes", "file") if key in table]
-        for name, value in node.params.items():
+        # A default that the node's code gives is respelled by setting the parameter, which leaves the code alone.
+        declared = node.interface.params if node.op != "component" and table.keys() & {"code", "file"} else ()
+        defaults = {param.name: param.default for param in declared if syntax.is_expression(param.default)}
+        for name, value in (defaults | node.params).items():
             param = node.interface.by_name.get(name)
             sites.append(
                 (parent, ("params", name), value, bool(param and param.type == "node" and isinstance(value, str)))

@@ -151,3 +151,14 @@ def test_layout_runs_left_to_right_without_overlap_even_round_a_cycle():
     places = {node.name: place for node, place in layout.tidy(graph).items()}
     assert len(set(places.values())) == len(wires)
     assert places["a"][0] < places["b"][0] == places["c"][0] < places["d"][0]
+
+
+def test_renaming_follows_a_default_that_a_uniforms_comment_gives():
+    graph = ng.Graph()
+    graph.expose("gain")
+    graph.add("blur", name="soft")
+    code = "uniform float a; // =gain\nuniform float b; // =nodes.soft.radius\nuniform float time;\n"
+    shader = graph.add("glsl", code=code + "vec4 source(vec2 uv) { return vec4(a, b, time, 1); }")
+    graph.rename("soft", "softer")
+    graph.rename_exposed("gain", "level")
+    assert shader.params == {"a": "=level", "b": "=nodes.softer.radius"}

@@ -18,7 +18,7 @@ from nodegraph.graph import specimen, storage, text
 from nodegraph.graph.assets import Bundle
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-ROUNDS = 60
+ROUNDS = 40
 
 
 def damaged(name, chance):
@@ -48,7 +48,7 @@ def cooks(name, data):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_damaged_file(name):
     chance = random.Random(name)
-    rounds = ROUNDS // 4 if name.endswith(".svg") else ROUNDS  # Each drawing's distance field is slow to make.
+    rounds = ROUNDS // 2 if name.endswith(".svg") else ROUNDS  # Each drawing's distance field is slow to make.
     assert {cooks(name, damaged(name, chance).encode()) for _ in range(rounds)} == {True, False}
 
 

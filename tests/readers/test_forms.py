@@ -11,6 +11,7 @@ from cooking import engine, parsed
 from reading import SAMPLES, opened, result
 
 import nodegraph as ng
+from nodegraph.graph.files import Files
 
 FORMS = {
     "from Notepad": lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n").rstrip(),
@@ -147,3 +148,27 @@ def test_comments_outlast_an_edit_however_tables_are_headed(tmp_path, header):
     graph.rename("a", "b")
     graph.save()
     assert (tmp_path / "a.toml").read_text() == typed.replace("nodes.a", "nodes.b")
+
+
+def test_a_drawing_with_units():
+    drawing = SAMPLES["drawing.svg"]
+    assert result(opened("drawing.svg", b"\n" + drawing.replace(b'r="10.5"', b'r="10.5px"'))) == clean("drawing.svg")
+    for length in ("10,5", "50%"):
+        with pytest.raises(ng.Error, match=f"<circle> has r='{length}'"):
+            result(opened("drawing.svg", drawing.replace(b"10.5", length.encode())))
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("shows/größe.toml", "'Shows' differs only in its capitals"),
+        ("Shows/gro\N{COMBINING DIAERESIS}ße.toml", "'größe.toml' differs only .* accents"),
+        ("Shws/größe.toml", "did you mean 'Shows'"),
+        ("Shows", "it is a folder"),
+    ],
+)
+def test_a_name_that_another_system_would_find(tmp_path, name, message):
+    (tmp_path / "Shows").mkdir()
+    (tmp_path / "Shows/größe.toml").touch()
+    with pytest.raises(ng.Error, match=message):
+        Files(tmp_path).asset(name)

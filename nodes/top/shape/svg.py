@@ -14,11 +14,13 @@ import numpy as np
 from nodegraph.api import GraphError, limits
 
 PATH_TEXT = limits.Limit(2_000_000, "characters of path data")
-NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 OPERAND = {"n": re.compile(rf"[\s,]*({NUMBER})"), "f": re.compile(r"[\s,]*([01])")}
 OPERANDS = dict(zip("MLHVCSQTAZ", ["nn", "nn", "n", "n", "nnnnnn", "nnnn", "nnnn", "nn", "nnnffnn", ""], strict=True))
 NEXT = re.compile(r"[^\s,\ufeff]")
 NEVER_DRAWN = {"defs", "clipPath", "mask", "symbol", "marker", "pattern", "metadata"}
+SHAPES = {"rect", "circle", "ellipse", "line"}
+LENGTHS = {"x", "y", "width", "height", "r", "rx", "ry", "cx", "cy", "x1", "y1", "x2", "y2"}
 FLATNESS = 2e-5  # How far a chord may stray from its curve, as a share of the drawing's size.
 
 Curves = list[list[complex]]  # Béziers of any degree, each with all its control points.
@@ -64,8 +66,8 @@ def subpaths(data: str, transform: tuple[float, ...] = (1, 0, 0, 1, 0, 0)) -> li
     pen = RecordingPen()
     try:
         parse_path(checked(data), TransformPen(pen, transform))
-    except ArithmeticError as fault:
-        raise GraphError("the path has an arc too small or too flat to draw") from fault
+    except ArithmeticError:
+        raise GraphError("the path has an arc too small or too flat to draw") from None
     paths: list[Curves] = []
     for action, pairs in pen.value:
         points = [complex(x, -y) for x, y in pairs]
@@ -102,9 +104,9 @@ def read_path(data: str) -> list[np.ndarray]:
 def read_document(content: bytes) -> list[np.ndarray]:
     """Every filled shape in an SVG file; if none is filled, as in line icons, every shape."""
     try:
-        shapes = list(shapes_in(ElementTree.fromstring(content)))
-    except (ElementTree.ParseError, LookupError, ValueError, TypeError, RecursionError) as fault:
-        raise GraphError(f"this is not SVG that can be read: {fault}") from fault
+        shapes = list(shapes_in(ElementTree.fromstring(content.lstrip())))
+    except (ElementTree.ParseError, LookupError, ValueError, RecursionError) as fault:
+        raise GraphError(f"this is not SVG that can be read: {fault}") from None
     drawn = [paths for paths, filled in shapes if filled] or [paths for paths, _ in shapes]
     return flattened([path for paths in drawn for path in paths])
 
@@ -121,8 +123,15 @@ def shapes_in(
     if tag in ("text", "use", "image"):
         raise GraphError(f"the SVG has a <{tag}> element; convert it to a path in your drawing program")
     transform, fill = transformed(outer, element.attrib.pop("transform", "")), style.get("fill", fill)
+    for key in LENGTHS.intersection(element.attrib) if tag in SHAPES else ():
+        if not (length := re.fullmatch(rf"\s*({NUMBER})(?:px)?\s*", element.attrib[key])):
+            raise GraphError(f"the SVG's <{tag}> has {key}={element.attrib[key]!r}; write it as a plain number")
+        element.set(key, length[1])
     builder = PathBuilder()
-    builder.add_path_from_element(element)
+    try:
+        builder.add_path_from_element(element)
+    except TypeError:
+        raise GraphError(f"the SVG has a <{tag}> with no size") from None
     for data in builder.paths:
         yield subpaths(data, transform), fill != "none"
     for child in element:
