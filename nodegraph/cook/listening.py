@@ -31,6 +31,11 @@ def bin_at(node: "Build", label: object, x: Expr) -> Expr:
     return fn.mix(pick_number(place, bands), pick_number(place + 1, bands), fn.fract(place))
 
 
+def sound_file(graph: Graph) -> Asset | None:
+    name = graph.root.setting("audio")
+    return graph.files.asset(name) if name else None
+
+
 def hearing_of(graph: Graph) -> Hearing:
     return Hearing(*(graph.root.setting(f"audio_{key}") for key in ("gain", "gate", "offset")))
 
@@ -47,11 +52,6 @@ class Listening:
         self.error: Error | None = None
         self.on_progress: Callable[[], object] = lambda: None  # Reaching far into a long file takes seconds.
         self._opened: tuple[Any, AudioFile | None] = (None, None)
-
-    @property
-    def asset(self) -> Asset | None:
-        name = self.graph.root.setting("audio")
-        return self.graph.files.asset(name) if name else None
 
     def check(self) -> None:
         """Raise what has kept a live engine from hearing its file."""
@@ -76,7 +76,7 @@ class Listening:
 
     def _sound(self) -> "AudioFile | None":
         former, self._opened = self._opened, (None, None)  # If the file has gone, it is opened afresh when it is back.
-        asset, hearing = self.asset, hearing_of(self.graph)
+        asset, hearing = sound_file(self.graph), hearing_of(self.graph)
         self._opened = former
         if self._opened[0] != (key := (asset and asset.stamp, hearing.gain, hearing.gate)):
             self._opened, self.error = (key, None), None

@@ -4,13 +4,14 @@ import glob
 import itertools
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from .. import limits
+from .. import limits, media
+from ..cook.listening import sound_file
 from ..cook.take import Take
 from ..errors import Error, FileError, GraphError
 from ..graph.files import Asset, Files
@@ -60,8 +61,7 @@ def assets_at(name: str) -> list[Asset]:
 
 def sound_of(graph: Graph, audio: str | None) -> Asset | None:
     """The file that the user names, or else the graph's own."""
-    own = graph.root.setting("audio")
-    return assets_at(audio)[0] if audio else graph.files.asset(own) if own else None
+    return assets_at(audio)[0] if audio else sound_file(graph)
 
 
 def is_still(name: str) -> bool:
@@ -72,20 +72,16 @@ def shots_of(job: Render, graph: Graph, output: Output) -> list[Shot]:
     sweeps = {name: _swept(text, _param(graph, name)) for name, text in job.sweeps.items()}
     inputs = {name: _batch(pattern) for name, pattern in job.inputs.items()}
     SHOTS.check(math.prod(map(len, [*sweeps.values(), *inputs.values()])))
-    shots: list[Shot] = []
-    for paths, picks in itertools.product(itertools.product(*inputs.values()), itertools.product(*sweeps.values())):
-        shots.append(
-            _shot(
-                job,
-                graph,
-                output,
-                len(shots),
-                dict(zip(inputs, paths, strict=True)),
-                dict(zip(sweeps, picks, strict=True)),
-            )
-        )
+    shots = [
+        _shot(job, graph, output, index, files, picks)
+        for index, (files, picks) in enumerate(itertools.product(_combinations(inputs), _combinations(sweeps)))
+    ]
     FRAMES.check(sum(len(shot.frames) for shot in shots))
     return shots
+
+
+def _combinations(choices: Mapping[str, Sequence[str]]) -> list[dict[str, str]]:
+    return [dict(zip(choices, chosen, strict=True)) for chosen in itertools.product(*choices.values())]
 
 
 def _shot(job: Render, graph: Graph, output: Output, index: int, inputs: dict[str, str], picks: dict[str, str]) -> Shot:
@@ -104,13 +100,17 @@ def _shot(job: Render, graph: Graph, output: Output, index: int, inputs: dict[st
     fps = _exact(fps)
 
     # A render stops where its footage or its sound does, wherever it starts.
-    end = _length(sound) if output.is_timed and (sound := sound_of(graph, audio)) else None
+    end = None
+    if sound := sound_of(graph, audio) if output.is_timed else None:
+        media.audio.check_sound(sound.open, sound.name)
     if take:
         end = take.frames / float(fps)
-    elif clip or sequence:
-        end = clip.duration if clip else len(assets_at(sequence or "")) / float(fps)
-    elif not audio and "duration" in graph.data:
-        end = None
+    elif clip:
+        end = clip.duration
+    elif sequence:
+        end = len(assets_at(sequence)) / float(fps)
+    elif sound and not job.frames and (audio or "duration" not in graph.data):
+        end = media.audio.sound_length(sound.open, sound.name)
     whole = round(end * fps) - job.start if end else round(graph.duration * fps)
     count = job.frames or (max(whole, 1) if output.is_timed else 1)
     FRAMES.check(count)
@@ -142,18 +142,10 @@ def _exact(fps: Fraction | float) -> Fraction:
 
 
 def _clip(path: str) -> Any:
-    from ..media.clip import Clip
-
-    clip = Clip(assets_at(path)[0].open, path)
+    clip = media.clip.Clip(assets_at(path)[0].open, path)
     if clip.fault:
         raise FileError(clip.fault, file=path)
     return clip
-
-
-def _length(sound: Asset) -> float:
-    from ..media.audio import sound_length
-
-    return sound_length(sound.open, sound.name)
 
 
 def _param(graph: Graph, name: str) -> Param | None:
@@ -182,7 +174,7 @@ def _batch(pattern: str) -> Sequence[str]:
 def _swept(text: str, param: Param | None) -> list[str]:
     """The values of `a,b,c`; of `a;b;c`, where they hold commas; or of `first..last:count`."""
     if not (span := _SPAN.fullmatch(text)):
-        return list(_split(text))
+        return [word.strip() for word in text.split(";" if ";" in text else ",")]
     try:
         first, last = float(span[1]), float(span[2])
     except ValueError:
@@ -199,7 +191,3 @@ def _swept(text: str, param: Param | None) -> list[str]:
     # As few digits as tell them apart well, since they go into files' names.
     places = max(0, 3 - math.floor(math.log10(abs(last - first) / max(count - 1, 1) or 1)))
     return [f"{round(number, places) + 0.0:.15g}" for number in numbers]
-
-
-def _split(text: str) -> Iterator[str]:
-    return (word.strip() for word in text.split(";" if ";" in text else ","))

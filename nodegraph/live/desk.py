@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..cook.listening import hearing_of
+from ..cook.listening import hearing_of, sound_file
 from ..errors import Error
 from ..media.heard import NAMES
 from .control import FADE_SECONDS, Controller
@@ -198,7 +198,7 @@ class SoundOut(Companion):
         self._stamp: object = None
 
     def tend(self, player: Player) -> None:
-        asset = player.engine.session.listening.asset
+        asset = sound_file(player.graph)
         if (stamp := asset and asset.stamp) != self._stamp:
             self._stamp = stamp
             if asset is None:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from .. import media
+from ..cook.listening import sound_file
 from ..cook.lowering import Given
 from ..cook.plan import Plan
 from ..errors import Error, GraphError, MachineError, unknown
@@ -104,10 +106,8 @@ def _set_up(show: Show, graph: Graph) -> None:
         feed_from_file(graph, name, path, str(serial))
     if show.audio:
         graph.configure(audio=lend(graph, show.audio, "audio"))
-    if name := graph.root.setting("audio"):
-        from ..media.audio import sound_length
-
-        sound_length((sound := graph.files.asset(name)).open, sound.name)
+    if sound := sound_file(graph):
+        media.audio.check_sound(sound.open, sound.name)
 
 
 def _watch_over(remote: RemotePlayer, reloader: "_Reloader", show: Show, say: Callable[[str], None]) -> tuple[str, str]:

@@ -17,6 +17,7 @@ from .container import open_media, picture_stream
 from .heard import WAVEFORM, Heard
 
 _SLIP = RATE // 25  # A jump in the timestamps smaller than this is their rounding, and no gap.
+_PADDING = 0.1  # Seconds that an encoder may add to its packets, and that only a true header leaves out.
 
 
 def read_sound(file: IO[bytes], name: str, start: float = 0, channels: int = 1) -> Iterator[np.ndarray]:
@@ -26,11 +27,8 @@ def read_sound(file: IO[bytes], name: str, start: float = 0, channels: int = 1) 
     In a clip, time 0 is the first picture.
     """
     with open_media(file, name) as container:
-        if not container.streams.audio:
-            raise FileError("has no sound", file=name)
-        stream = container.streams.audio[0]
-        first = picture_stream(container) or stream
-        origin = float((first.start_time or 0) * (first.time_base or 0)) + start
+        stream = _sound_stream(container, name)
+        origin = _origin(container, stream) + start
         given = 0
         for time, block in _decoded(container, stream, channels):
             ahead = 0 if time is None else round((time - origin) * RATE) - given
@@ -44,11 +42,34 @@ def read_sound(file: IO[bytes], name: str, start: float = 0, channels: int = 1) 
                 yield block
 
 
-def sound_length(open_file: Callable[[], IO[bytes]], name: str) -> float:
+def check_sound(open_file: Callable[[], IO[bytes]], name: str) -> None:
     with open_file() as file, open_media(file, name) as container:
-        if not container.streams.audio:
-            raise FileError("has no sound", file=name)
-        return (container.duration or 0) / av.time_base
+        _sound_stream(container, name)
+
+
+def sound_length(open_file: Callable[[], IO[bytes]], name: str) -> float:
+    """In seconds, from its packets: with no length in the header, FFmpeg guesses one from the first bit rate."""
+    with open_file() as file, open_media(file, name) as container:
+        stream = _sound_stream(container, name)
+        ends = (
+            (each.pts + (each.duration or 0)) * each.time_base
+            for each in container.demux(stream)
+            if each.pts is not None
+        )
+        measured = max(float(max(ends, default=0)) - _origin(container, stream), 0)
+        stated = (container.duration or 0) / av.time_base
+        return stated if abs(stated - measured) < _PADDING else measured
+
+
+def _sound_stream(container: av.container.InputContainer, name: str) -> av.AudioStream:
+    if not container.streams.audio:
+        raise FileError("has no sound", file=name)
+    return container.streams.audio[0]
+
+
+def _origin(container: av.container.InputContainer, stream: av.AudioStream) -> float:
+    first = picture_stream(container) or stream
+    return float((first.start_time or 0) * (first.time_base or 0))
 
 
 def _decoded(
@@ -120,7 +141,8 @@ class AudioFile:
                     on_progress()
                     yield block[0]
 
-        self.duration, self.offset = sound_length(open_file, name), hearing.offset
+        check_sound(open_file, name)
+        self.offset = hearing.offset
         self._rows = _Spool(map(Analyzer(hearing).feed, samples()), ROW)
         self._samples = _Spool(samples(), np.dtype(np.float32))
 

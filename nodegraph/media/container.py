@@ -9,12 +9,15 @@ from av.container import InputContainer
 
 from ..errors import FileError
 
+_NO_PROTOCOLS = {"protocol_whitelist": "none"}
+
 
 @contextmanager
 def open_media(file: IO[bytes], name: str = "") -> Iterator[InputContainer]:
     """Open a clip or a sound. Whatever FFmpeg raises inside the block becomes an error that names the file."""
     try:
-        with av.open(file, "r", container_options={"protocol_whitelist": "none"}) as container:
+        # Tags are decoded as the file opens, and Windows programs write them in their own code page.
+        with av.open(file, "r", container_options=_NO_PROTOCOLS, metadata_errors="replace") as container:
             yield container
     except av.FFmpegError as error:
         raise FileError(f"cannot be read as a clip or a sound: {error.strerror}", file=name) from error

@@ -1,3 +1,4 @@
+import subprocess
 import tracemalloc
 from functools import partial
 
@@ -7,7 +8,7 @@ from signals import clicks, numbered, tone, write_clip, write_wave
 
 from nodegraph.errors import FileError
 from nodegraph.media.analysis import Analyzer, Hearing
-from nodegraph.media.audio import AudioFile
+from nodegraph.media.audio import AudioFile, sound_length
 
 BANDS = {"bass": 80, "mid": 1000, "treb": 9000}
 
@@ -126,3 +127,20 @@ def test_memory_does_not_grow_with_the_file(tmp_path):
 def test_a_file_with_no_sound_is_named(tmp_path):
     with pytest.raises(FileError, match=r"mute\.mp4: has no sound"):
         listen(write_clip(tmp_path / "mute.mp4", [numbered(0)]))
+
+
+def test_a_tag_that_is_not_utf_8_is_no_fault(tmp_path):
+    ffmpeg("sine=80:d=1", "-metadata", b"title=Caf\xe9", path := tmp_path / "windows.wav")
+    assert levels(listen(path), 0.5) == {"bass": 1, "mid": 0, "treb": 0}
+
+
+@pytest.mark.parametrize(
+    "how", ["-q:a 2 -write_xing 0 -f mp3", "-f adts", "-f webm -live 1", "-f mp3", "-f ogg", "-f ipod", "-f wav"]
+)
+def test_a_sound_has_its_true_length_whatever_its_header_says(tmp_path, how):
+    ffmpeg("aevalsrc='random(0)*gt(t,2)':d=3", *how.split(), path := tmp_path / "quiet-start")
+    assert sound_length(partial(path.open, "rb"), path.name) == pytest.approx(3, abs=0.06)
+
+
+def ffmpeg(source, *words):
+    subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", source, *words], check=True)
