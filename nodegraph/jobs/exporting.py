@@ -15,6 +15,7 @@ from ..graph.graph import Graph
 from .events import Progress, Tell
 from .job import Export
 from .render import opened
+from .targets import refuse_inputs, sources_of
 
 
 def export(job: Export, tell: Tell) -> tuple[list[Path], list[str]]:
@@ -22,18 +23,17 @@ def export(job: Export, tell: Tell) -> tuple[list[Path], list[str]]:
     suffix = output.suffix.lower()
     if suffix not in (".toml", *WRITERS):
         raise FileError(f"cannot export '{output}': its name must end in one of .toml, {', '.join(WRITERS)}")
-    inputs = [path for path in (graph.path, Path(graph.origin)) if path]
-    _refuse_inputs([output], inputs)
+    refuse_inputs([output], sources_of(graph))
     try:
         if suffix != ".toml":
-            return _write(graph, job, inputs, tell)
+            return _write(graph, job, tell)
         graph.save(output)
     except Error as error:
         raise error.at(file=graph.origin) from None
     return [output], [str(loss) for loss in losses(graph)]
 
 
-def _write(graph: Graph, job: Export, inputs: list[Path], tell: Tell) -> tuple[list[Path], list[str]]:
+def _write(graph: Graph, job: Export, tell: Tell) -> tuple[list[Path], list[str]]:
     output = Path(job.output)
     sources = Bundle(graph, job.allow).sources
     tell(Progress(0, 1))
@@ -41,7 +41,7 @@ def _write(graph: Graph, job: Export, inputs: list[Path], tell: Tell) -> tuple[l
         made = WRITERS[output.suffix.lower()](engine, output.stem)
     tell(Progress(1, 1))
     files = {output.with_name(name) if name else output: data for name, data in made.files.items()}
-    _refuse_inputs(list(files), [*inputs, *(asset.path for asset in sources.values() if asset.path)])
+    refuse_inputs(files, sources_of(graph))
     with explained(output, "write"):
         output.parent.mkdir(parents=True, exist_ok=True)
         # An image that no earlier export to this name put there is somebody's own.
@@ -56,9 +56,3 @@ def _write(graph: Graph, job: Export, inputs: list[Path], tell: Tell) -> tuple[l
     embedded = [f"embedded {asset.path or name}" for name, asset in sources.items()]
     left_out = [str(loss) for loss in losses(graph) if not loss.needed]
     return list(files), list(dict.fromkeys([*embedded, *left_out, *made.notices]))
-
-
-def _refuse_inputs(outputs: list[Path], inputs: list[Path]) -> None:
-    for output in outputs:
-        if any(output.resolve() == path.resolve() for path in inputs):
-            raise FileError(f"'{output}' is also an input; write the output elsewhere")

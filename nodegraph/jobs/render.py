@@ -24,6 +24,7 @@ from .outputs import Output, Stream, output_for
 from .shots import Piece, Shot, assets_at, filled, shots_of, sound_of
 from .staging import Staging, part_name
 from .studio import Outcome, Studio
+from .targets import identity, refuse_inputs, sources_of
 
 WORTH_KEEPING = 10  # Seconds of work. A render that is stopped sooner leaves nothing behind.
 
@@ -48,7 +49,7 @@ def render(job: Render, tell: Tell) -> list[Path]:
         shots = shots_of(job, graph, output)
         names = dict.fromkeys(name for shot in shots for name in (*shot.names(), *filter(None, [job.take])))
         sources = [*files_read(graph), *(asset.path for name in names for asset in assets_at(name) if asset.path)]
-        _check_targets(job, output, shots, [graph.path, *sources])
+        _check_targets(job, output, shots, [*sources_of(graph), *sources])
         if (stride := shots[0].frames.step) > 1:
             tell(Notice(f"players slow a GIF above 50 frames a second, so it has one frame in {stride}, in true time"))
         if isinstance(output, Stream):
@@ -161,30 +162,19 @@ def _gaps(count: int, done: list[range]) -> Iterator[range]:
         start = frames.stop
 
 
-def _check_targets(job: Render, output: Output, shots: list[Shot], sources: list[Path | None]) -> None:
-    taken = {_identity(path): "is also an input; write the output elsewhere" for path in sources if path}
-    targets = [(shot.label, target) for shot in shots for target in output.targets(shot)]
-    for label, target in [
-        *targets,
-        *((name, Path(path)) for name, path in (("--sheet", job.sheet), ("--stats", job.stats)) if path),
-    ]:
-        with explained(target, "write"):
-            identity = _identity(target)
-            if target.is_dir():
-                raise FileError(f"'{target}' is a folder")
-        if identity in taken:
-            raise FileError(f"'{target}' {taken[identity]}".replace("\0", label))
-        names = " and ".join(f"{{{name}}}" for name in [*job.sweeps, *["input"] * bool(job.inputs)])
-        advice = f"; put {names} in the output's name" if len(shots) > 1 else ""
-        taken[identity] = f"would be written twice, for {label or 'the render'} and for \0{advice}"
-
-
-def _identity(path: Path) -> object:
-    """The same for any two names of one file."""
-    try:
-        return (found := path.stat()).st_dev, found.st_ino
-    except FileNotFoundError:
-        return os.path.normcase(os.path.realpath(path))
+def _check_targets(job: Render, output: Output, shots: list[Shot], sources: list[Path]) -> None:
+    targets = [(shot.label or "the render", target) for shot in shots for target in output.targets(shot)]
+    targets += [(option, Path(name)) for option, name in (("--sheet", job.sheet), ("--stats", job.stats)) if name]
+    refuse_inputs((target for _, target in targets), sources)
+    writers: dict[object, str] = {}
+    for label, target in targets:
+        if target.is_dir():
+            raise FileError(f"'{target}' is a folder")
+        if (file := identity(target)) in writers:
+            names = " and ".join(f"{{{name}}}" for name in [*job.sweeps, *["input"] * bool(job.inputs)])
+            advice = f"; put {names} in the output's name" if len(shots) > 1 else ""
+            raise FileError(f"'{target}' would be written twice, for {writers[file]} and for {label}{advice}")
+        writers[file] = label
 
 
 def _fingerprint(job: Render, graph: Graph, shots: list[Shot], sources: list[Path]) -> str:

@@ -12,6 +12,7 @@ from .events import FAULT, Notice, Progress, Tell, Verdict
 from .job import Check, Pack
 from .judging.thorough import judge
 from .render import opened
+from .targets import refuse_inputs, sources_of
 
 CHECK_SIDE, THUMBNAIL_SIDE = 128, 256
 
@@ -58,8 +59,7 @@ def pack(job: Pack, tell: Tell) -> dict[str, int]:
     if Path(job.output).suffix.lower() != ".specimen":
         raise FileError(f"cannot write '{job.output}': a specimen's name ends in .specimen")
     graph, thumbnail = opened(job.source), io.BytesIO()
-    if graph.path and graph.path.resolve() == Path(job.output).resolve():
-        raise FileError(f"'{job.output}' is also an input; write the output elsewhere")
+    refuse_inputs([Path(job.output)], sources_of(graph))
     tell(Progress(0, 1))
     try:
         with _small(graph, THUMBNAIL_SIDE) as engine:

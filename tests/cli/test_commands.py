@@ -122,3 +122,10 @@ def test_a_terminal_gets_a_progress_bar():
     assert b"10/10" in os.read(ours, 1 << 16)
     os.close(ours)
     os.close(theirs)
+
+
+def test_an_export_never_replaces_a_file_that_the_graph_links():
+    Path("show.toml").write_text('nodegraph = 1\n[nodes.part]\nop = "component"\nfile = "clock.toml"\n')
+    before = Path("clock.toml").read_text()
+    assert "also an input" in nodegraph("export", "show.toml", "-o", "clock.toml", status=1).stderr
+    assert Path("clock.toml").read_text() == before

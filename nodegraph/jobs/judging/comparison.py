@@ -14,13 +14,13 @@ from ...atomic import replacing
 from ...cook.engine import Engine
 from ...errors import FileError, GraphError
 from ...gpu.device import Device
-from ...graph.assets import files_read
 from ...graph.graph import Graph
 from ...media import extensions
 from ..events import Progress, Tell
 from ..job import Compare
 from ..render import opened
 from ..shots import assets_at, is_still
+from ..targets import refuse_inputs, sources_of
 from . import measures
 
 SAMPLES = 8  # Frames, evenly spread, whose colour and texture are measured. Time and PSNR use every frame.
@@ -159,9 +159,8 @@ def _reels(job: Compare, stack: ExitStack) -> Iterator[Reel]:
     sources = job.first, job.second
     files = [_footage(source) for source in sources]
     graphs = [file[0] if file else opened(source) for source, file in zip(sources, files, strict=True)]
-    read = [path for graph in graphs for path in (graph.path, *files_read(graph)) if path]
-    if job.sheet and Path(job.sheet).resolve() in (path.resolve() for path in read):
-        raise FileError(f"'{job.sheet}' is also an input; write the sheet elsewhere")
+    if job.sheet:
+        refuse_inputs([Path(job.sheet)], (path for graph in graphs for path in sources_of(graph)))
     if all(files) and (job.values or job.preset or job.start):
         raise GraphError("--set, --preset and --start are for a graph, and neither of these is one")
     reels: dict[int, Reel] = {}
