@@ -1,21 +1,40 @@
 """Making an OpenGL context that needs no window."""
 
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import moderngl
 
 from ..errors import MachineError
 
+DEVICE_VARIABLE = "GLCONTEXT_DEVICE_INDEX"  # The loader lets it overrule any argument.
 _LINUX = {"libgl": "libGL.so.1", "libegl": "libEGL.so.1"}  # The unversioned names come only with -dev packages.
 _ADVICE = "sudo apt-get install libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri"
 
 
+@contextmanager
+def on_device(index: int) -> Iterator[None]:
+    """Contexts that are made inside this, here or in a child process, are on one of `devices`."""
+    former = os.environ.get(DEVICE_VARIABLE)
+    os.environ[DEVICE_VARIABLE] = str(index)
+    try:
+        yield
+    finally:
+        if former is None:
+            del os.environ[DEVICE_VARIABLE]
+        else:
+            os.environ[DEVICE_VARIABLE] = former
+
+
 def devices() -> dict[int, str]:
-    """The renderers that EGL offers, by `GLCONTEXT_DEVICE_INDEX`. The software one counts only where it is alone."""
+    """The renderers that EGL offers, by number. The software one counts only where it is alone."""
     found: dict[int, str] = {}
     for index in range(16 if sys.platform == "linux" else 0):
         try:
-            context = moderngl.create_context(standalone=True, backend="egl", device_index=index, **_LINUX)  # type: ignore[arg-type]
+            with on_device(index):
+                context = moderngl.create_context(standalone=True, backend="egl", **_LINUX)  # type: ignore[arg-type]
         except Exception:  # There is no such device, or it has no OpenGL.
             continue
         found[index] = context.info["GL_RENDERER"]

@@ -146,8 +146,8 @@ class Stream(Output):
 
     def __init__(self, job: Render) -> None:
         self.dtype = _DTYPES[_depth(job, "a raw stream", tuple(_DTYPES))]
-        if job.workers or job.scheduler or job.resume or job.sweeps:
-            raise Error("a raw stream is one run of frames: it cannot be swept, resumed or shared among workers")
+        if job.workers or job.scheduler or job.resume or job.sweeps or job.sheet:
+            raise Error("a raw stream is one run of frames: it cannot be swept, resumed, shared or put on a sheet")
         if sys.stdout.isatty():
             raise Error("`-o -` writes raw pixels: pipe them into another program")
 

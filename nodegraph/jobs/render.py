@@ -8,12 +8,13 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from ..errors import Error, FileError, MachineError, unknown
 from ..exchange import load
-from ..gpu.context import devices
+from ..gpu.context import devices, on_device
 from ..graph.assets import files_read
 from ..graph.files import Asset, explained
 from ..graph.graph import Graph
@@ -36,10 +37,15 @@ def opened(source: str | Graph) -> Graph:
 
 
 def render(job: Render, tell: Tell) -> list[Path]:
-    if job.device is not None:
-        if job.device not in (found := devices()):
-            raise MachineError(unknown("device", str(job.device), map(str, found)))
-        os.environ["GLCONTEXT_DEVICE_INDEX"] = str(job.device)
+    if job.device is None:
+        return _render(job, tell)
+    if job.device not in (found := devices()):
+        raise MachineError(unknown("device", str(job.device), map(str, found)))
+    with on_device(job.device):
+        return _render(job, tell)
+
+
+def _render(job: Render, tell: Tell) -> list[Path]:
     output, graph = output_for(job), opened(job.source)
     if job.sweeps and job.sheet is None and output.family == "top":
         job = replace(job, sheet=_sheet_beside(job))
@@ -47,7 +53,7 @@ def render(job: Render, tell: Tell) -> list[Path]:
         raise FileError(f"cannot write '{job.sheet}': a contact sheet is of images, and is a .png, .jpg or .webp")
     try:
         shots = shots_of(job, graph, output)
-        names = dict.fromkeys(name for shot in shots for name in (*shot.names(), *filter(None, [job.take])))
+        names = dict.fromkeys(name for shot in shots for name in shot.names())
         sources = [*files_read(graph), *(asset.path for name in names for asset in assets_at(name) if asset.path)]
         _check_targets(job, output, shots, [*sources_of(graph), *sources])
         if (stride := shots[0].frames.step) > 1:
@@ -97,15 +103,17 @@ def _files(job: Render, graph: Graph, output: Output, shots: list[Shot], sources
         moves: dict[Path, Path] = {}
         done = staging.parts()
         whole = [shot for shot in shots if shot.index not in outcome.faults]
+        if not whole:
+            _report(outcome, shots, tell)  # It raises, while the frames so far can still be kept.
         with explained(job.output, "write"):
             for shot in whole:
                 parts = [(frames, staging.folder / part_name(shot.index, frames)) for frames in done[shot.index]]
                 moves |= output.assemble(shot, parts, sound_of(graph, shot.audio) if output.is_timed else None)
-            if job.sheet and whole:
+            if job.sheet:
                 from .sheet import draw_sheet
 
                 moves[draw_sheet(staging.folder, whole, job)] = Path(job.sheet)
-            if job.stats and whole:
+            if job.stats:
                 (stats := staging.folder / "stats.json").write_text(_summed(outcome.stats))
                 moves[stats] = Path(job.stats)
         staging.commit(moves)
@@ -184,7 +192,9 @@ def _fingerprint(job: Render, graph: Graph, shots: list[Shot], sources: list[Pat
     )
     stamps = [(path, _stamp(path)) for path in sources]
     carried = graph.digest if graph.files.embedded else ""
-    return hashlib.sha256(ascii((settings, graph.to_dict(), carried, shots, stamps)).encode()).hexdigest()
+    return hashlib.sha256(
+        ascii((version("nodegraph"), settings, graph.to_dict(), carried, shots, stamps)).encode()
+    ).hexdigest()
 
 
 def _stamp(path: Path) -> object:

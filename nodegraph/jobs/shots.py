@@ -39,12 +39,13 @@ class Shot:
     files: Mapping[str, str]  # The values of `file` parameters.
     inputs: Mapping[str, str]
     audio: str | None
+    take: str | None
     size: tuple[int, int] | None  # A clip's, for the graph's generators.
     fps: Fraction
     frames: range
 
     def names(self) -> list[str]:
-        return [*self.files.values(), *self.inputs.values(), *filter(None, [self.audio])]
+        return [*self.files.values(), *self.inputs.values(), *filter(None, [self.audio, self.take])]
 
 
 Piece = tuple[Shot, range]  # The range is of indexes into the shot's frames.
@@ -119,7 +120,8 @@ def _shot(job: Render, graph: Graph, output: Output, index: int, inputs: dict[st
     files = {name: text for name, text in values.items() if _is_file(_param(graph, name), text)}
     values = {name: value for name, value in values.items() if name not in files}
     frames = range(job.start, job.start + count, output.stride(fps))
-    return Shot(index, label, filled(job.output, words), values, files, inputs, audio, clip and clip.size, fps, frames)
+    target, size = filled(job.output, words), clip and clip.size
+    return Shot(index, label, target, values, files, inputs, audio, job.take, size, fps, frames)
 
 
 def filled(pattern: str, words: Mapping[str, str]) -> str:

@@ -14,6 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from ..atomic import replacing
 from ..errors import FileError
 from ..graph.files import explained
 
@@ -50,7 +51,8 @@ class Staging:
             self.discard()
         with explained(self.pattern, "write"):
             self.folder.mkdir(exist_ok=True)
-            manifest.write_text(json.dumps({"pid": os.getpid(), "fingerprint": fingerprint}))
+        with replacing(manifest) as file:  # Without it, a resumed render would start again.
+            file.write(json.dumps({"pid": os.getpid(), "fingerprint": fingerprint}).encode())
 
     def parts(self) -> defaultdict[int, list[range]]:
         """For each shot, the ranges that are done, in order."""
@@ -66,16 +68,23 @@ class Staging:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 if target.is_file() and filecmp.cmp(part, target, shallow=False):
                     continue  # So that whatever watches the file does not load it again.
-                if target.is_file():
-                    shutil.copymode(target, part)
-                if target.exists() and not target.is_file():  # A pipe or a device is written to, never replaced.
-                    with part.open("rb") as source, target.open("wb") as sink:
-                        shutil.copyfileobj(source, sink)
-                else:
-                    shutil.move(part, target)
+                _move(part, target)
 
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def _move(part: Path, target: Path) -> None:
+    if target.exists() and not target.is_file():  # A pipe or a device is written to, never replaced.
+        with part.open("rb") as source, target.open("wb") as sink:
+            return shutil.copyfileobj(source, sink)
+    if target.exists():
+        shutil.copymode(target, part)
+    try:
+        part.replace(target)
+    except OSError:  # It lies on another disk, where `shutil.move` would copy over the old file in place.
+        with part.open("rb") as source, replacing(target) as copy:
+            shutil.copyfileobj(source, copy)
 
 
 def _is_running(pid: int, since: float) -> bool:

@@ -137,9 +137,9 @@ class Studio:
             for serial, (name, path) in enumerate(shot.inputs.items()):
                 self._feed(name, path, f"{shot.index}-{serial}")
         engine.reset()
-        if job.take:
+        if shot.take:
             kept = {*shot.values, *shot.files, *graph.presets.get(job.preset or "", ())}
-            self._replay = Replay(Take(assets_at(job.take)[0]), engine, kept)
+            self._replay = Replay(Take(assets_at(shot.take)[0]), engine, kept)
         if job.preset:
             engine.preset(job.preset)
         for name, value in values.items():
@@ -149,11 +149,10 @@ class Studio:
         engine.go_to(shot.frames.start)  # Where a pulse fires, whichever range this studio is given.
         if self.output.is_one_size:
             engine.size = job.size  # So that frames of any other size are fitted to this shot's first.
-            engine.size = width, height = engine.output_size(0 if job.take else shot.frames.start, job.node)
+            engine.size = width, height = engine.output_size(0 if shot.take else shot.frames.start, job.node)
             if (padded := tuple(side + -side % self.output.multiple for side in engine.size)) != engine.size:
-                self.notices[
-                    f"the codec cannot hold {width}x{height}: the edge is repeated to {padded[0]}x{padded[1]}"
-                ] = None
+                notice = f"the codec cannot hold {width}x{height}: the edge is repeated to {padded[0]}x{padded[1]}"
+                self.notices[notice] = None
 
     def _feed(self, name: str, path: str, key: str) -> None:
         port = inlet(self.graph, name)

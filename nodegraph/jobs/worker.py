@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import distributed
 
 from ..errors import MachineError
-from ..gpu.context import devices
+from ..gpu.context import DEVICE_VARIABLE, devices
 from ..graph import specimen
 from ..graph.files import explained
 from .job import Render
@@ -40,13 +40,11 @@ class _Bench:
         if order.version != version("nodegraph"):
             raise MachineError(f"a worker has nodegraph {version('nodegraph')}, and this is {order.version}")
         worker = distributed.get_worker()
-        if "GLCONTEXT_DEVICE_INDEX" not in os.environ and len(gpus := list(devices())) > 1:
-            number = str(worker.name).rpartition("-")[2]  # Dask numbers the workers that it starts together.
-            place = int(number) if number.isdecimal() else zlib.crc32(number.encode())
-            os.environ["GLCONTEXT_DEVICE_INDEX"] = str(gpus[place % len(gpus)])
         graph = specimen.decode(order.specimen)
         graph.origin = str(order.job.source)
-        self.key, self.studio = key, Studio(graph, order.job, output_for(order.job))
+        with _choosing:
+            _choose_device(str(worker.name))
+            self.key, self.studio = key, Studio(graph, order.job, output_for(order.job))
         self._scratch = TemporaryDirectory(dir=worker.local_directory)
         self._inputs: dict[str, TemporaryDirectory[str]] = {}
 
@@ -54,10 +52,11 @@ class _Bench:
         self._inputs = {name: self._inputs.get(name) or self._unpacked(files) for name, files in contents.items()}
         here = {name: os.path.join(folder.name, Path(name).name) for name, folder in self._inputs.items()}
         files, inputs = ({key: here[name] for key, name in names.items()} for names in (shot.files, shot.inputs))
+        shot = replace(
+            shot, files=files, inputs=inputs, audio=here.get(shot.audio or ""), take=here.get(shot.take or "")
+        )
         with TemporaryDirectory(dir=self._scratch.name) as folder:
-            self.studio.shoot(
-                replace(shot, files=files, inputs=inputs, audio=here.get(shot.audio or "")), indexes, Path(folder)
-            )
+            self.studio.shoot(shot, indexes, Path(folder))
             outcome = self.studio.outcome()
             # A thumbnail comes before the part that says that it is there.
             made = [*Path(folder).glob("*.thumbnail"), *Path(folder).glob("*.part")]
@@ -76,6 +75,14 @@ class _Bench:
 
 
 _benches: dict[int, _Bench] = {}  # By thread.
+_choosing = threading.Lock()  # A device is chosen through the environment, which threads share.
+
+
+def _choose_device(worker_name: str) -> None:
+    if DEVICE_VARIABLE not in os.environ and len(gpus := list(devices())) > 1:
+        number = worker_name.rpartition("-")[2]  # Dask numbers the workers that it starts together.
+        place = int(number) if number.isdecimal() else zlib.crc32(number.encode())
+        os.environ[DEVICE_VARIABLE] = str(gpus[place % len(gpus)])
 
 
 def shoot(key: str, shot: Shot, indexes: range, order: Order, *contents: Contents) -> tuple[Contents, Outcome]:

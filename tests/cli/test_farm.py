@@ -8,11 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import av
+import msgpack
 import psutil
 import pytest
 from commands import contents, wait_until
 
 import nodegraph as ng
+from nodegraph.gpu.context import DEVICE_VARIABLE, devices
 from nodegraph.jobs import Notice, Progress, Render, Running, farm
 
 
@@ -71,6 +73,22 @@ def test_a_long_render_that_is_cancelled_keeps_its_work():
         with pytest.raises(ng.Error, match="another render"):
             Render("clock.toml", "a.mp4").run()
     assert list(running.kept.folder.glob("*.part"))
+
+
+def test_a_long_render_that_meets_a_fault_keeps_its_work(monkeypatch):
+    monkeypatch.setattr("nodegraph.jobs.render.WORTH_KEEPING", 0)
+    with pytest.raises(ng.Error, match="green"):
+        Render("clock.toml", "%d.png", frames=30, values={"clock.green": "=1 / (20 - frame)"}).run()
+    assert len(list(Path().glob(".nodegraph-*/*.part"))) == 20
+
+
+def test_a_chosen_device_is_that_renders_alone(monkeypatch):
+    monkeypatch.delenv(DEVICE_VARIABLE, raising=False)
+    found = devices()
+    Render("clock.toml", "a.png", device=min(found)).run()
+    assert DEVICE_VARIABLE not in os.environ
+    monkeypatch.setenv(DEVICE_VARIABLE, str(min(found)))
+    assert devices() == found
 
 
 def test_two_workers_finish_an_interrupted_render_though_one_is_killed(monkeypatch):
@@ -143,6 +161,12 @@ def test_a_cluster_started_apart_needs_none_of_the_clients_files(project, tmp_pa
         job = Render("stateful.toml", "fed/{input}.png", inputs={"": "still/1-*.png"}, start=2, scheduler=address)
         job.run()
         assert contents("fed") == alone(job, "alone-fed")
+
+        records = {"take": 1, "fps": 10}, {"frame": 0}, {"frame": 3, "values": {"level": 1}, "was": {"level": 0}}
+        Path("a.take").write_bytes(b"".join(map(msgpack.packb, records)))
+        job = Render("clock.toml", "taken/%d.png", take="a.take", scheduler=address)
+        job.run()
+        assert contents("taken") == alone(job, "alone-taken")
 
         Render("clock.toml", "a.mp4", frames=100, crf=1, scheduler=address).run()
         with av.open("a.mp4") as video:
