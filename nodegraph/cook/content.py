@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 MOST_BYTES = 128 << 20
-_results: OrderedDict[str, np.ndarray] = OrderedDict()  # The most recently used is last.
+_results: OrderedDict[tuple[object, str], np.ndarray] = OrderedDict()  # The most recently used is last.
 _lock = threading.Lock()
 
 
@@ -31,7 +31,7 @@ def by_content(function: Callable[..., np.ndarray]) -> Callable[..., np.ndarray]
 
     @wraps(function)
     def cached(*args: Any) -> np.ndarray:
-        key = content_key(function, *args)
+        key = function, content_key(function, *args)  # A function that is defined again may differ only in a constant.
         if (result := _results.get(key)) is None:
             result = function(*args)
             result.flags.writeable = False

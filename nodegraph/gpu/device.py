@@ -9,7 +9,7 @@ from typing import Any
 import moderngl
 import numpy as np
 
-from ..errors import MachineError
+from ..errors import Error, MachineError
 from ..lang.glsl import Listing
 from .buffers import Buffers
 from .context import create_context
@@ -28,6 +28,16 @@ _RESAMPLE = """uniform sampler2D image; uniform vec2 size; out vec4 color;
 void main() { color = texture(image, gl_FragCoord.xy / size); }"""
 
 
+class _Entered(threading.local):
+    """The devices that a thread is inside, innermost last. Only that one's context is current."""
+
+    def __init__(self) -> None:
+        self.devices: list[Device] = []
+
+
+_entered = _Entered()
+
+
 class Device:
     """With no `context` it makes its own, which any thread may use in turn. One that is given must stay current."""
 
@@ -38,7 +48,7 @@ class Device:
         self.version = self.context.version_code
         self.compiles = 0
         self._lock = threading.RLock()
-        self._depth = 0
+        self._is_closed = False
         self._program = lru_cache(maxsize=1024)(self._compile)
         self._sampler = cache(self._make_sampler)
         with self:
@@ -49,19 +59,30 @@ class Device:
 
     def __enter__(self) -> "Device":
         self._lock.acquire()
-        if self._depth == 0 and self._is_own:
-            self.context.__enter__()
-        self._depth += 1
+        if self._is_closed:  # Perhaps by another thread, while this one waited.
+            self._lock.release()
+            raise Error("the engine is closed")
+        if _entered.devices[-1:] != [self]:
+            self._make_current()
+        _entered.devices.append(self)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._depth -= 1
-        if self._depth == 0 and self._is_own:
-            self.context.__exit__(None, None, None)
+        _entered.devices.pop()
+        if _entered.devices[-1:] != [self]:
+            if self._is_own and not self._is_closed:
+                self.context.__exit__(None, None, None)
+            if _entered.devices:  # Under EGL, leaving a context does not bring back the one before.
+                _entered.devices[-1]._make_current()
         self._lock.release()
+
+    def _make_current(self) -> None:
+        if self._is_own and not self._is_closed:
+            self.context.__enter__()
 
     def close(self) -> None:
         with self._lock:
+            self._is_closed = True
             self.context.gc_mode = None  # type: ignore[assignment]
             if self._is_own:
                 self.context.release()

@@ -49,8 +49,8 @@ def canvas(pool: Pool, target: Texture, samples: int, background: Sequence[float
     """What is drawn inside this is in `target` afterwards."""
     context = pool.context
     samples = min(samples, context.max_samples)
-    spare = pool.spare["canvas", target.size, target.format, samples]
-    held = spare.pop() if spare else _attachments(pool, target, samples)
+    key = "canvas", target.size, target.format, samples
+    held = pool.spare[key].pop() if pool.spare[key] else _attachments(pool, target, samples)
     framebuffer = context.framebuffer([held.color or target.gl], held.depth)
     try:
         framebuffer.use()
@@ -62,7 +62,7 @@ def canvas(pool: Pool, target: Texture, samples: int, background: Sequence[float
         context.enable_only(moderngl.NOTHING)
         target.framebuffer.use()
         held.last_used = pool.frame
-        spare.append(held)
+        pool.spare[key].append(held)
 
 
 def _attachments(pool: Pool, target: Texture, samples: int) -> _Attachments:

@@ -51,16 +51,21 @@ class Stills(Footage):
         super().__init__(files[0][1])
         self._files, self.rate, self.duration = files, rate, float(len(files) / rate)
         self.times = np.arange(len(files)) / float(rate)
-        self.sample = self._latest = self._read(0)
+        self._damaged: set[int] = set()
+        self.sample = self._read(0)
         height, width = self.sample.planes[0].shape[:2]
         self.size = (width, height)
 
     def _decode(self, index: int) -> Pixels:
-        try:
-            self._latest = self._read(index)
-        except FileError as error:
-            self.notice = str(error)
-        return self._latest
+        """A damaged picture holds the nearest whole one before it, in whatever order they are asked for."""
+        for earlier in range(index, 0, -1):
+            if earlier not in self._damaged:
+                try:
+                    return self._read(earlier)
+                except FileError as error:
+                    self._damaged.add(earlier)
+                    self.notice = str(error)
+        return self.sample
 
     def _read(self, index: int) -> Pixels:
         open_file, name = self._files[index]

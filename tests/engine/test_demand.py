@@ -230,3 +230,12 @@ def test_thumbnails_never_change_the_output(graph):
     with cooking.device:
         small = cooking.texture(2, node, side=16)[0].download()
     np.testing.assert_allclose(small, cooking.render(2, node=node).reshape(8, 4, 16, 4, 4).mean(axis=(1, 3)), atol=0.05)
+
+
+def test_an_engine_may_be_made_and_used_inside_another():
+    graph = ng.Graph(size=(8, 4))
+    graph.add("out", graph.add("glsl", code="vec4 source(vec2 uv) { return vec4(0.25); }"))
+    with ng.Engine(graph) as outer, outer.device:
+        with ng.Engine(graph) as inner:
+            assert (inner.render() == 0.25).all()
+        assert (outer.render() == 0.25).all()

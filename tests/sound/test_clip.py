@@ -1,3 +1,4 @@
+import io
 from fractions import Fraction
 from functools import partial
 
@@ -8,6 +9,7 @@ from signals import number_of, numbered, tone, write_clip, write_wave
 
 from nodegraph.errors import FileError
 from nodegraph.media import clip as clips
+from nodegraph.media.footage import Stills
 
 COUNT = 60
 PICTURES = [numbered(index) for index in range(COUNT)]
@@ -84,3 +86,14 @@ def test_files_that_are_not_clips_are_named(tmp_path):
     (tmp_path / "notes.mp4").write_text("some words")
     with pytest.raises(FileError, match=r"notes\.mp4: cannot be read"):
         opened(tmp_path / "notes.mp4")
+
+
+def test_a_damaged_still_holds_the_one_before_in_any_order():
+    def still(level):
+        np.save(file := io.BytesIO(), np.full((2, 2), level, np.uint8))
+        return file.getvalue()
+
+    files = [(partial(io.BytesIO, data), "shot") for data in (still(0), still(1), b"damaged", still(3))]
+    footage = Stills(files, Fraction(25))
+    assert [footage.pixels(index).planes[0][0, 0, 0] for index in (2, 3, 2, 0, 2)] == [1, 3, 1, 0, 1]
+    assert "shot" in footage.notice
