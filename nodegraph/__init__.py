@@ -49,6 +49,7 @@ def _find(name: str) -> Any:
 
 if not TYPE_CHECKING:  # A type checker that saw it would accept any name.
     __getattr__ = _find
+    __dir__ = __all__.copy  # Tab completion offers the names before they are imported.
 
 # A graph cannot cook itself, so in a notebook IPython is told how to show one.
 if _shell := "IPython" in sys.modules and sys.modules["IPython"].get_ipython():

@@ -23,11 +23,11 @@ from .cook.shading import shade, shader_interface
 from .cook.stages import Channels, Data, Image, Number, Output, Read, Samples, Signal, Slot, pick_number
 from .cook.tasks import notify
 from .errors import Error, FileError, GraphError, LimitError, MachineError, ShaderError, unknown
-from .exchange import read as read_graph
+from .exchange import read_linked
 from .graph.curves import ENDINGS, Key, read_curves, value_at
 from .graph.files import Asset, FileName
 from .graph.node import Node
-from .graph.operators import Interface, Operator, Port
+from .graph.operators import Interface, Operator, Port, register
 from .graph.params import Param
 from .lang import isf, isf_shader, quirks, shadertoy
 from .lang.expr import Const, Expr, fn, substitute
@@ -89,8 +89,9 @@ __all__ = [
     "pick_number",
     "quirks",
     "read_curves",
-    "read_graph",
+    "read_linked",
     "read_shader",
+    "register",
     "samples_of",
     "shade",
     "shader_interface",

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from nodegraph.api import Build, GraphError, Image, Interface, Node, Param, Port, Signal, fn, operator, read_graph
+from nodegraph.api import Build, GraphError, Image, Interface, Node, Param, Port, Signal, fn, operator, read_linked
 
 _IN = [Port("input", "any", "What it passes on.")]
 _OUT = [Port("out", "any")]
@@ -116,7 +116,7 @@ _CLOCK = [
 def _declare_component(node: Node) -> Interface:
     if "file" in node.table and (node.children or node.exposed):
         raise GraphError("it both links a 'file' and holds nodes or exposed parameters; keep one")
-    linked = read_graph(node.asset) if "file" in node.table else None
+    linked = read_linked(node) if "file" in node.table else None
     body = linked.root if linked else node
     ports = {
         op: [

@@ -25,6 +25,7 @@ COMMANDS: list[Callable[..., None]] = [
     judging.check,
     judging.compare,
     describe.info,
+    describe.gallery,
     describe.ops,
     describe.schema,
     describe.doctor,

@@ -53,6 +53,14 @@ def info(file: File, as_json: AsJson = False) -> None:
     _section("Not imported", [(loss["node"], loss["reason"]) for loss in facts["not_imported"]])
 
 
+def gallery() -> None:
+    """List the graphs that ship with nodegraph. Every command opens them by name."""
+    from .. import exchange
+
+    described = {name: exchange.load(name).root.setting("description") for name in exchange.gallery()}
+    _rows([(name, text.partition(". ")[0].rstrip(".")) for name, text in described.items()], indent="")
+
+
 def ops(
     name: Annotated[
         str | None,

@@ -84,6 +84,8 @@ class Engine:
         profile: bool = False,
         device: Device | None = None,
     ) -> None:
+        if not isinstance(graph, Graph):
+            raise TypeError(f"an Engine takes a Graph, not {graph!r}: open a file with nodegraph.load")
         settings = {key: value for key, value in (("size", plain(size)), ("fps", fps)) if value is not None}
         for key, value in settings.items():
             check_setting(key, value)
@@ -146,15 +148,16 @@ class Engine:
 
     @_locked
     def preset(self, name: str) -> None:
-        """Set the exposed parameters that a preset names."""
-        if name not in self.graph.presets:
-            raise GraphError(unknown("preset", name, self.graph.presets))
-        for word, value in self.graph.presets[name].items():
+        """Set the exposed parameters that a preset names. `deck/calm` is one of the component `deck`."""
+        owner, values = self.graph.root.preset(name)
+        root = self.session.plan.root
+        key = (find(root, owner.path) if owner.path else root).key
+        for word, value in values.items():
             try:
-                self.graph.root.interface.param(word).coerce(value)
+                owner.interface.param(word).coerce(value)
             except Error as error:
                 raise GraphError(f"preset '{name}': {error.cause}") from None
-            self.session.override((), ("parameter", word), value)
+            self.session.override(key, ("parameter", word), value)
 
     @_locked
     def set_input(self, name: str | None, array: Any, *, alpha: str = "stored") -> None:

@@ -12,6 +12,7 @@ from ..errors import Error, FileError, unknown
 from ..graph import storage
 from ..graph.files import Asset
 from ..graph.graph import Graph
+from ..graph.node import Node
 
 
 def _lazy(module: str, function: str) -> Callable[..., Any]:
@@ -50,6 +51,17 @@ def read(asset: Asset) -> Graph:
     if asset.suffix not in READERS:
         raise FileError(f"cannot open '{asset.name}' as a graph: its name must end in one of {', '.join(READERS)}")
     return READERS[asset.suffix](asset)
+
+
+def read_linked(component: Node) -> Graph:
+    """A gallery graph is not linked by its name, since the patch would then change with each release's gallery."""
+    name = component.table["file"]
+    if not component.graph.files.exists(name) and (stem := name.removesuffix(".toml")) in gallery():
+        raise FileError(
+            f"cannot find the file '{name}'; to use the gallery's, "
+            f"copy it beside the graph with `nodegraph export {stem} -o {stem}.toml` and link that"
+        )
+    return read(component.asset)
 
 
 def load(file: str | os.PathLike[str]) -> Graph:

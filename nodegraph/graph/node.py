@@ -86,6 +86,22 @@ class Node:
         tables = self.table.get("exposed", {}) if self.op == "component" else {}
         return {name: Param(name, **table) for name, table in tables.items()}
 
+    @property
+    def presets(self) -> dict[str, dict[str, Any]]:
+        """A component's own, or its linked file's."""
+        linked = self.interface.linked
+        return linked.presets if linked else self.table.get("presets", {})
+
+    def preset(self, name: str) -> tuple["Node", dict[str, Any]]:
+        """The component that a preset is for, and its values: `calm` is this one's, and `deck/calm` is a child's."""
+        if name in self.presets:
+            return self, self.presets[name]
+        first, _, rest = name.partition("/")
+        if rest and (child := self.child(first)):
+            return child.preset(rest)
+        inner = [f"{child.name}/{each}" for child in self.children.values() for each in child.presets]
+        raise GraphError(unknown("preset", name, [*self.presets, *inner]), node=self.path)
+
     def setting(self, key: str) -> Any:
         return self.table.get(key, SETTINGS[key].default)
 

@@ -79,14 +79,28 @@ class Operator:
 
 
 @cache
-def registry() -> dict[str, Operator]:
-    """Every installed operator by name. Each entry point in `nodegraph.operators` names an iterable of them."""
+def _installed() -> dict[str, Operator]:
+    """Each entry point in `nodegraph.operators` names an iterable of them."""
     found: dict[str, Operator] = {}
     # Ours come first and the first of a name wins, so that no package changes what a shared graph means.
     for entry in sorted(entry_points(group="nodegraph.operators"), key=lambda e: not e.value.startswith("nodegraph.")):
         for operator in entry.load():
             found.setdefault(operator.name, operator)
     return dict(sorted(found.items()))
+
+
+@cache
+def registry() -> dict[str, Operator]:
+    """Every operator by name: those that are installed, and those that this program has registered."""
+    return dict(_installed())
+
+
+def register(operator: Operator) -> Operator:
+    """Let this program's graphs use an operator that no package installs. It replaces only another such."""
+    if operator.name in _installed():
+        raise GraphError(f"the operator '{operator.name}' is installed already; give yours another name")
+    registry()[operator.name] = operator
+    return operator
 
 
 def find_operator(name: str) -> Operator:

@@ -7,9 +7,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ..errors import Error, GraphError, unknown
-from ..graph.document import ROOT
+from ..errors import Error, GraphError
 from ..graph.graph import Graph
+from ..graph.node import Node
 from ..graph.params import Param, has_expression, read_palette
 from ..lang.syntax import escape, is_expression
 from .devices import Osc
@@ -61,9 +61,10 @@ class Controller:
         self.player, self.graph, self.fade = player, player.graph, fade
         self._notify = notify
         self._now = 0.0
-        self._resting = resting or {name: param.default for name, param in self.graph.exposed.items()}
-        self._fades: dict[str, _Fade] = {}
-        self._fading_at: dict[str, Any] = {}
+        resting = resting or {name: param.default for name, param in self.graph.exposed.items()}
+        self._resting = {self.graph.root: resting}  # A component's are noted when one of its presets is first recalled.
+        self._fades: dict[tuple[Node, str], _Fade] = {}
+        self._fading_at: dict[tuple[Node, str], Any] = {}
         self._last: dict[str, Move] = {}
         self._read: tuple[Any, dict[str, Mapping]] = (None, {})
 
@@ -74,17 +75,17 @@ class Controller:
     def advance(self, now: float) -> None:
         """Move fades on."""
         self._now = now
-        exposed = self.graph.exposed if self._fades else {}
-        for name, fade in list(self._fades.items()):
+        for (node, name), fade in list(self._fades.items()):
             # Whoever else moves a parameter takes it out of the fade.
-            if name not in exposed or exposed[name].default != self._fading_at[name]:
-                del self._fades[name]
+            param = node.interface.by_name.get(name) if node.exists else None
+            if not param or node.value(name) != self._fading_at[node, name]:
+                del self._fades[node, name]
                 continue
             done = min((now - fade.began) / fade.seconds, 1)
-            self.player.edit(ROOT, name, fade.end if done == 1 else between(exposed[name], fade.start, fade.end, done))
-            self._fading_at[name] = self.graph.at(("exposed", name, "default"))
+            self.player.edit(node.id, name, fade.end if done == 1 else between(param, fade.start, fade.end, done))
+            self._fading_at[node, name] = node.value(name)
             if done == 1:
-                del self._fades[name]
+                del self._fades[node, name]
 
     def receive(self, event: Move | Osc | str) -> None:
         """A text is a preset's name."""
@@ -100,19 +101,18 @@ class Controller:
 
     def recall(self, preset: str, fade: float | None = None) -> None:
         """Go to a preset. What only other presets set goes back to rest, so it looks the same from wherever."""
-        presets, exposed = self.graph.presets, self.graph.exposed
-        if preset not in presets:
-            raise GraphError(unknown("preset", preset, presets))
+        node, wanted = self.graph.root.preset(preset)
         seconds = self.fade if fade is None else fade
-        resting = {name: self._resting[name] for values in presets.values() for name in values if name in self._resting}
-        for name, value in (resting | presets[preset]).items():
-            self.graph.root.interface.param(name).coerce(value)
-            self._fades.pop(name, None)
+        rest = self._resting.setdefault(node, {name: node.value(name) for name in node.interface.by_name})
+        resting = {name: rest[name] for values in node.presets.values() for name in values if name in rest}
+        for name, value in (resting | wanted).items():
+            node.interface.param(name).coerce(value)
+            self._fades.pop((node, name), None)
             if seconds > 0:
-                self._fades[name] = _Fade(exposed[name].default, value, self._now, seconds)
-                self._fading_at[name] = exposed[name].default
+                self._fades[node, name] = _Fade(node.value(name), value, self._now, seconds)
+                self._fading_at[node, name] = node.value(name)
             else:
-                self.player.edit(ROOT, name, value)
+                self.player.edit(node.id, name, value)
 
     @property
     def mappings(self) -> dict[str, Mapping]:

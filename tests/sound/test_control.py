@@ -174,3 +174,19 @@ def test_taps_and_midi_clock_set_the_tempo():
     names = metronome.names(now)
     assert (names["tempo"], names["beat_phase"], names["bar_index"]) == pytest.approx((140, 0.25, 1))
     assert metronome.names(now + 3) == {}
+
+
+def test_a_components_presets_fade_and_rest_as_the_graphs_do(desk):
+    graph = desk.graph
+    graph.set("group", "depth", 0.5)
+    graph.set_preset("deep", {"depth": 1.5}, "group")
+    graph.set_preset("plain", {}, "group")
+    desk.receive(Osc("/preset", ("group/deep", 2)))
+    desk.advance(1)
+    assert graph["group"].value("depth") == 1
+    desk.advance(2)
+    assert graph["group"].value("depth") == 1.5
+    desk.receive(Osc("/preset/group/plain", ()))
+    assert graph["group"].value("depth") == 0.5
+    desk.receive(Osc("/preset", ("deep",)))
+    assert "group/deep" in desk.notices[-1]
