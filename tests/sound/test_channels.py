@@ -121,7 +121,7 @@ def test_keyframes(graph):
         now(graph, node)
 
 
-@pytest.mark.parametrize("ease", EASINGS.keys() - {"hold"})
+@pytest.mark.parametrize("ease", sorted(EASINGS.keys() - {"hold"}))
 def test_every_ease_goes_from_one_key_to_the_next(ease):
     values = np.array([EASINGS[ease](t) for t in np.linspace(0, 1, 500)])
     assert (values[0], values[-1]) == pytest.approx((0, 1)) and np.abs(np.diff(values)).max() < 0.05
