@@ -17,7 +17,7 @@ LAYERS = [
     {"gpu", "media"},
     {"graph"},
     {"lang"},
-    {"atomic", "limits"},
+    {"atomic", "children", "extras", "limits"},
     {"errors"},
 ]
 DEPTH = {package: depth for depth, layer in enumerate(LAYERS) for package in layer}

@@ -10,7 +10,6 @@ import multiprocessing
 import os
 import pickle
 import queue
-import signal
 import sys
 import threading
 import time
@@ -18,6 +17,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
+
+from .. import children
 
 SHARED_BYTES = 24 << 20  # Arrays that do not fit go through the pipe.
 _TAKEN = b""
@@ -73,7 +74,7 @@ class EngineProcess:
         self._pipe, theirs = context.Pipe()
         self._shared, self._heart = context.RawArray("B", SHARED_BYTES), context.RawValue(_Heart)
         line = Line(theirs, self._shared, self._heart)
-        self._process = context.Process(target=_run, args=(serve, line, niceness), daemon=True)
+        self._process = context.Process(target=_run, args=(serve, line, niceness, children.can_tie()), daemon=True)
         self._process.start()
         theirs.close()
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
@@ -123,12 +124,9 @@ class EngineProcess:
                 self._pipe.send_bytes(data)
 
 
-def _run(serve: Callable[[Line], None], line: Line, niceness: int) -> None:
+def _run(serve: Callable[[Line], None], line: Line, niceness: int, is_tied: bool) -> None:
     if sys.platform != "win32":
         os.nice(niceness)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is the parent's to answer.
-    if sys.platform == "linux":  # Inside an endless shader nothing else would notice that the parent has gone.
-        set_parent_death_signal = 1
-        ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGKILL)
+    children.settle(is_tied)
     with suppress(EOFError, ConnectionError):
         serve(line)

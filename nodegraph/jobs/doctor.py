@@ -5,35 +5,27 @@ import platform
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
-from importlib import import_module
 from importlib.metadata import version
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..errors import Error, MachineError
+from ..extras import optional, sound_library
 from ..media.codecs import CODECS
 
 
-class Finding(NamedTuple):
+class Facility(NamedTuple):
     subject: str
     is_there: bool
     detail: str
     is_needed: bool = False  # Nothing renders without it.
 
 
-def examine() -> Iterator[Finding]:
+def examine() -> Iterator[Facility]:
     for subject, probe in PROBES.items():
         try:
-            yield Finding(subject, True, probe())
+            yield Facility(subject, True, probe())
         except Error as error:
-            yield Finding(subject, False, error.cause, is_needed=probe is _opengl)
-
-
-def optional(module: str, extra: str) -> Any:
-    """Import what one of our extras installs, or say how to get it."""
-    try:
-        return import_module(module)
-    except (ImportError, OSError) as error:
-        raise MachineError(f"{error}; in nodegraph's folder, run: pip install '.[{extra}]'") from None
+            yield Facility(subject, False, error.cause, is_needed=probe is _opengl)
 
 
 def _opengl() -> str:
@@ -76,13 +68,6 @@ def _midi() -> str:
         return ", ".join(mido.get_input_names()) or "no inputs are plugged in"
     except (OSError, SystemError) as error:
         raise MachineError(f"the system has no MIDI service ({error})") from None
-
-
-def sound_library() -> Any:
-    try:
-        return import_module("sounddevice")
-    except OSError as error:
-        raise MachineError(f"{error}; on Debian or Ubuntu run: sudo apt-get install libportaudio2") from None
 
 
 def _sound() -> str:

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from .. import children
 from ..errors import Error, LimitError, MachineError
 from .events import Event, Progress, Scratch
 from .job import Job
@@ -35,8 +36,7 @@ class Running:
         is_fresh = sys.platform == "linux" and "moderngl" not in sys.modules and threading.active_count() == 1
         context: Any = multiprocessing.get_context("fork" if is_fresh else "spawn")
         self._pipe, far_end = context.Pipe(duplex=False)
-        is_main = threading.current_thread() is threading.main_thread()
-        self._process = context.Process(target=_serve, args=(job, far_end, is_main))
+        self._process = context.Process(target=_serve, args=(job, far_end, children.can_tie()))
         self._process.start()
         far_end.close()
         self._heard, self._is_cooked = time.monotonic(), False
@@ -112,11 +112,10 @@ def _death(status: int) -> str:
     return f"the cooking process ended with status {status}; this is a fault in nodegraph"
 
 
-def _serve(job: Job, pipe: "Connection", parent_is_main_thread: bool) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+def _serve(job: Job, pipe: "Connection", is_tied: bool) -> None:
+    children.settle(is_tied)
     if sys.platform == "linux":
-        _settle_on_linux(parent_is_main_thread)
+        _keep_freed_memory()
     gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads spin as they start.
     try:
@@ -128,12 +127,10 @@ def _serve(job: Job, pipe: "Connection", parent_is_main_thread: bool) -> None:
     os._exit(0)  # Taking the interpreter and the driver apart is only a wait.
 
 
-def _settle_on_linux(parent_is_main_thread: bool) -> None:
+def _keep_freed_memory() -> None:
+    """For the next frame, where glibc would fault in fresh pages each time."""
     import ctypes
 
-    libc = ctypes.CDLL(None)
-    if parent_is_main_thread:  # The signal comes when the thread that started us ends.
-        libc.prctl(1, signal.SIGKILL)  # PR_SET_PDEATHSIG: an endless shader must not be left behind.
-    if hasattr(libc, "mallopt"):  # Keep freed frames for the next, where glibc would fault in fresh pages each time.
+    if hasattr(libc := ctypes.CDLL(None), "mallopt"):
         libc.mallopt(-1, 256 << 20)  # M_TRIM_THRESHOLD
         libc.mallopt(-3, 32 << 20)  # M_MMAP_THRESHOLD

@@ -14,11 +14,11 @@ from typing import Any
 
 from ..errors import Error, FileError, MachineError, unknown
 from ..exchange import load
+from ..extras import optional
 from ..gpu.context import devices, on_device
 from ..graph.assets import files_read
 from ..graph.files import Asset, explained
 from ..graph.graph import Graph
-from .doctor import optional
 from .events import Notice, Progress, Scratch, Tell
 from .job import Render
 from .outputs import Output, Stream, output_for

@@ -17,7 +17,7 @@ from pythonosc.osc_message import OscMessage
 from pythonosc.osc_packet import OscPacket
 
 from ..errors import MachineError
-from ..jobs.doctor import optional
+from ..extras import optional
 
 RETRY_SECONDS = 1.0
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import Error, MachineError
-from ..jobs.doctor import optional
+from ..extras import optional
 from .desk import Desk
 from .mapping import Move
 from .player import Companion, Player

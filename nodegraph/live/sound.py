@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import media
 from ..errors import MachineError
-from ..jobs.doctor import sound_library
+from ..extras import sound_library
 from ..media.analysis import DELAY, RATE, ROW, Analyzer, Hearing
 from ..media.heard import WAVEFORM, Heard
 from ..media.rhythm import ROWS_PER_SECOND
