@@ -12,6 +12,7 @@ import moderngl
 import numpy as np
 
 from ..errors import LimitError
+from .programs import Program
 from .terms import Element
 from .textures import Pool
 
@@ -46,6 +47,13 @@ class GpuBuffer:
             storage.last_used = self._pool.frame
             self._pool.spare["buffer", self.nbytes].append(storage)
 
+    def clear(self) -> None:
+        self.gl.clear()
+
+    def bind_for_writing(self, block: Any, binding: int) -> None:
+        block.binding = binding
+        self.gl.bind_to_storage_buffer(binding)
+
     def download(self, first: int = 0, most: int | None = None) -> np.ndarray:
         """A row a point."""
         element, count = self.element, len(range(self.count)[first:][:most])
@@ -68,7 +76,7 @@ class Buffers:
         self._activate = device.function("glActiveTexture", word)
         self._bind = device.function("glBindTexture", word, word)
         self._attach = device.function("glTexBuffer", word, word, word)
-        self.set_unit = device.function("glProgramUniform1i", word, word, word)  # moderngl cannot, for these samplers.
+        self._set_unit = device.function("glProgramUniform1i", word, word, word)  # moderngl cannot, for these samplers.
         self._views: dict[int, ctypes.c_uint] = {}
 
     def take(self, element: Element, count: int) -> GpuBuffer:
@@ -85,8 +93,9 @@ class Buffers:
             buffer.gl.write(stored)
         return buffer
 
-    def bind(self, buffer: GpuBuffer, unit: int) -> None:
-        """Let a `usamplerBuffer` on this texture unit read a buffer's bits."""
+    def bind(self, buffer: GpuBuffer, program: Program, sampler: Any, unit: int) -> None:
+        """Let a program's `usamplerBuffer` read a buffer's bits, through a texture unit."""
+        self._set_unit(program.gl.glo, sampler.location, unit)
         if unit not in self._views:
             self._views[unit] = ctypes.c_uint()
             self._generate(1, ctypes.byref(self._views[unit]))

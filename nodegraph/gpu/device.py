@@ -11,12 +11,13 @@ import numpy as np
 
 from ..errors import Error, MachineError
 from ..lang.glsl import Listing
-from .buffers import Buffers
+from .buffers import Buffers, GpuBuffer
 from .context import create_context
 from .programs import Program
 from .raster import canvas
 from .textures import Pool, Size, Texture
 
+_MOST_GROUPS = 32768  # Along one axis of a dispatch.
 _WRAP_S, _WRAP_T = 0x2802, 0x2803
 _WRAPS = {"hold": 0x812F, "zero": 0x812D, "repeat": 0x2901, "mirror": 0x8370}
 _FILTERS = {
@@ -123,6 +124,11 @@ class Device:
             set_parameter(sampler._glo, axis, _WRAPS[extend])  # type: ignore[attr-defined]
         return sampler
 
+    @property
+    def most_writes(self) -> int:
+        """How many buffers one compute shader may write. OpenGL promises 8."""
+        return max(self.info.get("GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS", 0), 8)
+
     @cached_property
     def buffers(self) -> Buffers:
         return Buffers(self)
@@ -144,6 +150,15 @@ class Device:
             target.framebuffer.clear()
             target.gl.bind_to_image(unit, read=True, write=True)
         program.gl.run(*(-(-side // local) for side, local in zip(targets[0].size, local_size, strict=True)))
+        self.context.memory_barrier()
+
+    def compute(self, program: Program, groups: int, gate: tuple[GpuBuffer, int] | None = None) -> None:
+        """Run at least so many work groups; or as many as an earlier shader has written at a place in a buffer."""
+        if gate:
+            program.gl.run_indirect(gate[0].gl, gate[1] * 16)
+        else:
+            rows = -(-groups // _MOST_GROUPS)
+            program.gl.run(-(-groups // rows), rows)
         self.context.memory_barrier()
 
     def resample(self, texture: Texture, size: Size) -> Texture:

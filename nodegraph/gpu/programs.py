@@ -58,9 +58,13 @@ class Program:
             raise found from None
         self.last: Sequence[float] | None = None  # The numbers that its uniforms hold.
 
+    def member(self, name: str) -> Any:
+        """A uniform or a storage block; None if the compiler found it unused."""
+        return self.gl.get(name, None)
+
     def setter(self, name: str) -> Setter | None:
         """A function that writes one uniform from flat numbers; None if the compiler found it unused."""
-        if (uniform := self.gl.get(name, None)) is None:
+        if (uniform := self.member(name)) is None:
             return None
         code = uniform.fmt[-1]
         count = uniform.array_length * uniform.element_size // 4  # An array's unused end is cut off.

@@ -14,9 +14,6 @@ if TYPE_CHECKING:
     from ...gpu.device import Device
     from ...gpu.programs import Program
 
-_MOST_GROUPS = 32768  # Along one axis of a dispatch.
-_MOST_WRITES = 12  # Storage buffers in one shader: every driver with compute has at least so many.
-
 
 class _Linked:
     """A program, and where each thing that its code names is to go."""
@@ -31,7 +28,7 @@ class _Linked:
             if (setter := program.setter(name))
         ]
         self.images, self.buffers, self.writes = (
-            [(member, found) for name, found in table.items() if (member := program.gl.get(name, None)) is not None]
+            [(member, found) for name, found in table.items() if (member := program.member(name)) is not None]
             for table in (
                 {name: found for code in codes for name, found in getattr(code, kind).items()}
                 for kind in ("images", "buffers", "writes")
@@ -46,11 +43,9 @@ class _Linked:
             sampler.value = unit
             device.bind(values.get(read.image), unit, read.filter, read.extend)
         for unit, (sampler, buffer) in enumerate(self.buffers, len(self.images)):
-            device.buffers.set_unit(self.program.gl.glo, sampler.location, unit)
-            device.buffers.bind(values[buffer], unit)
+            device.buffers.bind(values[buffer], self.program, sampler, unit)
         for binding, (block, buffer) in enumerate(self.writes):
-            block.binding = binding
-            values[buffer].gl.bind_to_storage_buffer(binding)
+            values[buffer].bind_for_writing(block, binding)
 
 
 class _GeometryTask(Task):
@@ -89,7 +84,7 @@ class ComputeTask(_GeometryTask):
         for buffer in work.counts:
             values[buffer] = device.buffers.take(buffer.element, int(next(numbers)))
         for buffer in work.cleared:
-            values[buffer].gl.clear()
+            values[buffer].clear()
         is_first = not self._linked
         for index, (kernel, length) in enumerate(zip(work.kernels, self._lengths, strict=True)):
             own = list(islice(numbers, length))
@@ -99,12 +94,7 @@ class ComputeTask(_GeometryTask):
             if groups:
                 linked = self._linked[index]
                 linked.bind(own, values)
-                if kernel.gate:
-                    linked.program.gl.run_indirect(values[kernel.gate[0]].gl, kernel.gate[1] * 16)
-                else:
-                    rows = -(-groups // _MOST_GROUPS)
-                    linked.program.gl.run(-(-groups // rows), rows)
-                device.context.memory_barrier()
+                device.compute(linked.program, groups, kernel.gate and (values[kernel.gate[0]], kernel.gate[1]))
         if is_first:
             self.runner.compiled(self.members)
         return [values[result] for result in self._results]
@@ -132,7 +122,8 @@ class PointStepTask(ComputeTask):
         written = {name for step in steps for name in step.written}
         outputs: dict[str, Any] = dict(zip(self.stage.names, self.stage.outputs, strict=True))
         made = {name: output for name, output in outputs.items() if name in written}
-        batches = [list(made.items())[start : start + _MOST_WRITES] for start in range(0, len(made), _MOST_WRITES)]
+        most = self.runner.device.most_writes
+        batches = [list(made.items())[start : start + most] for start in range(0, len(made), most)]
         work = _Run(
             [Kernel(_fused(steps, given, dict(batch))) for batch in batches],
             dict.fromkeys(made.values(), self.stage.count),
