@@ -26,33 +26,17 @@ from .views import Views
 T = TypeVar("T")
 # What changes nothing that cooks.
 _UNCOOKED = {
-    "pos",
-    "comment",
-    "presets",
-    "frames",
-    "controls",
-    "name",
-    "description",
-    "author",
-    "license",
-    "tags",
-    "duration",
-    "audio",
-    "audio_gain",
-    "audio_gate",
-    "audio_offset",
+    *("pos", "comment", "presets", "frames", "controls"),
+    *("name", "description", "author", "license", "tags", "duration"),
+    *("audio", "audio_gain", "audio_gate", "audio_offset"),
 }
 
 
 class Session:
     def __init__(self, graph: Graph, device: Device, live: bool, fused: bool) -> None:
         self.graph, self.device, self.live, self.fused = graph, device, live, fused
-        self.given, self.history, self.memory, self.stats = (
-            Given(is_live=live, bakes=not live),
-            History(),
-            Memory(),
-            Stats(),
-        )
+        self.given = Given(is_live=live, bakes=not live)
+        self.history, self.memory, self.stats = History(), Memory(), Stats()
         self.listening = Listening(graph, live)
         self._heard: Any = None  # What the audio feeds were last made for.
         self._since = 0.0  # Seconds from the frame before.

@@ -129,9 +129,9 @@ class Channels(Data, Signal):
     family = "chop"
 
     def preview(self, node: "Build", side: int | None) -> Image:
-        from .scopes import draw_scope
+        from .traces import draw_traces
 
-        return draw_scope(node, self)
+        return draw_traces(node, self)
 
     def present(self, values: Mapping[str, Any]) -> Any:
         return {name: row.copy() for name, row in zip(values[""].names, values[""].values, strict=True)}

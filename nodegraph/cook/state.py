@@ -82,9 +82,7 @@ class Memory:
         self.states: dict[Hashable, State] = {}
         self._tasks: list[SlotTask] = []
         self._visited: dict[SlotTask, None] | None = None
-        self._looped: dict[
-            Hashable, list[SlotTask]
-        ] = {}  # The loops that have gone round this frame, with their slots.
+        self._looped: dict[Hashable, list[SlotTask]] = {}  # The slots of each loop that has gone round this frame.
 
     def follow(self, plan: Plan, runner: Runner) -> None:
         self._plan, self._runner, self._tasks, self._looped = plan, runner, [], {}

@@ -30,7 +30,8 @@ def draw_sheet(folder: Path, shots: Sequence[Shot], job: Render) -> Path:
         scale = min(1, _MOST_SIDE / (SIDE * max(columns, rows)))
         width, height = (max(1, round(side * scale)) for side in first.size)
     font = ImageFont.load_default(14)
-    across = max(width, min(SIDE, *[max(math.ceil(font.getlength(shot.label)) for shot in shots)]) * (scale == 1)) + GAP
+    widest_label = min(max(math.ceil(font.getlength(shot.label)) for shot in shots), SIDE)
+    across = (max(width, widest_label) if scale == 1 else width) + GAP
     down = height + CAPTION + GAP
     sheet = Image.new("RGB", (columns * across + GAP, rows * down + GAP), "#18181b")
     for place, shot in enumerate(shots):

@@ -224,10 +224,8 @@ class Costs(Probe):
         frames = player.frames - memory.get("frames", 0)
         if since and (not frames or (player.clock.playing and now < since + self.SECONDS)):
             return NOTHING_NEW
-        before, totals = (
-            memory.get("totals", {}),
-            {path: node["ms"] for path, node in player.engine.stats()["nodes"].items()},
-        )
+        before = memory.get("totals", {})
+        totals = {path: node["ms"] for path, node in player.engine.stats()["nodes"].items()}
         memory.update(since=now, frames=player.frames, totals=totals)
         costs: dict[str, float] = {}
         for path, total in totals.items():

@@ -5,25 +5,7 @@ STILLS = frozenset(
     | {".ppm", ".pgm", ".exr", ".hdr", ".npy"}
 )
 CLIPS = frozenset(
-    {
-        ".mp4",
-        ".m4v",
-        ".mov",
-        ".webm",
-        ".mkv",
-        ".avi",
-        ".gif",
-        ".mpg",
-        ".mpeg",
-        ".mts",
-        ".ts",
-        ".mxf",
-        ".ogv",
-        ".wmv",
-        ".flv",
-        ".3gp",
-        ".m2ts",
-        ".y4m",
-    }
+    {".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi", ".gif", ".mpg", ".mpeg"}
+    | {".mts", ".ts", ".mxf", ".ogv", ".wmv", ".flv", ".3gp", ".m2ts", ".y4m"}
 )
 MESHES = frozenset((".npz", ".ply", ".obj", ".gltf", ".glb"))

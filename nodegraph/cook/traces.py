@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _COLUMNS, _TRACES, _SECONDS = 256, 8, 4
 
 
-class _Scope:
+class _Traces:
     """Channels of one sample are drawn as their recent past. Only the picture remembers it: it is no state."""
 
     def __init__(self) -> None:
@@ -31,10 +31,8 @@ class _Scope:
             self._past.append((time, values[:, 0]))
             while len(self._past) > 1 and self._past[1][0] < time - _SECONDS:
                 self._past.popleft()
-            places, values = (
-                [(at - time) / _SECONDS + 1 for at, _ in self._past],
-                np.array([v for _, v in self._past]).T,
-            )
+            places = [(at - time) / _SECONDS + 1 for at, _ in self._past]
+            values = np.array([then for _, then in self._past]).T
         else:
             places = np.linspace(0, 1, values.shape[1]).tolist()
         low = min(values.min(), 0)
@@ -44,7 +42,7 @@ class _Scope:
         return traces, len(values), -low / span
 
 
-def draw_scope(node: "Build", channels: Channels) -> Image:
+def draw_traces(node: "Build", channels: Channels) -> Image:
     returns = (Image((_COLUMNS, _TRACES), "r32f"), Number(), Number())
-    traces, count, zero = node.call(node.resource("scope", _Scope), channels, node.scope.root.time, returns=returns)
+    traces, count, zero = node.call(node.resource("scope", _Traces), channels, node.scope.root.time, returns=returns)
     return node.draw("parts/scope.glsl", [Read(traces)], {"count": count, "zero": zero}, size=(480, 270))
