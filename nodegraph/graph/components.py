@@ -14,6 +14,7 @@ from .document import ROOT, Path, without_ids
 from .graph import Graph, Ref
 from .node import Node
 from .params import Param, plain
+from .wiring import rewire
 
 SEED_STRIDE = 7919  # A node's randomness follows its own seed plus this many times its graph's.
 _GAP = 220  # Between a new port and the nodes that it serves.
@@ -52,8 +53,8 @@ def group(graph: Graph, refs: Iterable[Ref], name: str = "") -> Node:
         name = name or next(new for serial in itertools.count(1) if (new := f"group{serial}") not in used)
         component = graph.add("component", name=name, parent=owner)
         graph.configure(component, seed=owner.setting("seed"))
-        graph.rewire(members.values(), enter)
-        graph.rewire((node for key, node in siblings.items() if key not in members), leave)
+        rewire(members.values(), enter)
+        rewire((node for key, node in siblings.items() if key not in members), leave)
         if not leaving:
             read = {wire.partition(".")[0] for node in members.values() for ws in node.wires.values() for wire in ws}
             port(leaving, "out", next((key for key in reversed(members) if key not in read), next(iter(members))))
@@ -79,11 +80,8 @@ def ungroup(graph: Graph, ref: Ref) -> list[Node]:
     owner = component.parent
     if component.op != "component" or not owner:
         raise GraphError("only a component can be ungrouped", node=component.path)
-    own = ({"speed", "restart"} & component.params.keys() - component.exposed.keys()) | {
-        "size",
-        "bypass",
-    } & component.table.keys()
-    if own:
+    clock = {"speed", "restart"} & (component.params.keys() - component.exposed.keys())
+    if own := clock | ({"size", "bypass"} & component.table.keys()):
         raise GraphError(f"its nodes cannot keep its '{min(own)}'; reset that first", node=component.path)
     with graph.edit("Ungroup"):
         if "file" in component.table:
@@ -125,11 +123,21 @@ def ungroup(graph: Graph, ref: Ref) -> list[Node]:
                 graph.configure(
                     node, op="null", params=None, **({"inputs": feeds[node.name]} if feeds.get(node.name) else {})
                 )
-            graph.rewire(owner.children.values(), inside)
+            rewire(owner.children.values(), inside)
+            _carry_frames(component, owner, offset)
             graph.change(component.keys)
         named = {found[0] for node in graph for found in references.used_by(node)}
         graph.remove(*(n for n in ports if n not in named and not n.table.keys() & schema.IMAGE_KEYS.keys()), heal=True)
     return [node for node in inner.values() if node.exists]
+
+
+def _carry_frames(component: Node, owner: Node, offset: list[int]) -> None:
+    frames = component.table.get("frames", {})
+    fresh = _fresh_names(frames, owner.table.get("frames", {}))
+    for key, table in frames.items():
+        with suppress(TypeError, ValueError):  # A place that cannot be read is left as it is written.
+            table = table | {"pos": [a + b for a, b in zip(table.get("pos", (0, 0)), offset, strict=True)]}
+        owner.graph.change((*owner.keys, "frames", fresh.get(key, key)), table)
 
 
 def _offset(component: Node, inner: list[Node]) -> list[int]:
@@ -178,13 +186,9 @@ def _write_in(graph: Graph, component: Node, only: str = "") -> None:
 def _as_code(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_as_code, value))}]"
-    return (
-        f"({value[1:]})"
-        if is_expression(value)
-        else f"({value!r})"
-        if isinstance(value, int | float) and value < 0
-        else repr(value)
-    )
+    if is_expression(value):
+        return f"({value[1:]})"
+    return f"({value!r})" if isinstance(value, int | float) and value < 0 else repr(value)
 
 
 def _fresh_names(names: Iterable[str], taken: Iterable[str]) -> dict[str, str]:
@@ -250,7 +254,7 @@ def paste(graph: Graph, toml: str, parent: Ref = "") -> list[Node]:
     owner = graph[parent]
     other.rename_all("", _fresh_names(other.nodes, references.visible(owner)))
     known = {*other.nodes, *owner.children}
-    other.rewire(other.nodes.values(), lambda wire: wire if wire.partition(".")[0] in known else "")
+    rewire(other.nodes.values(), lambda wire: wire if wire.partition(".")[0] in known else "")
     with graph.edit("Paste"):
         for name, param in other.exposed.items():
             if not references.find_exposed(owner, name):
@@ -266,12 +270,5 @@ def embed(graph: Graph, ref: Ref, other: Graph | None = None) -> None:
     data = assets.adopt(other, graph.files).to_dict()
     with graph.edit("Embed"):
         table = {key: value for key, value in node.table.items() if key not in ("file", *schema.TABLES)}
-        graph.change(
-            node.keys,
-            table
-            | {
-                key: data[key]
-                for key in (*schema.COMPONENT_SETTINGS, *schema.TABLES)
-                if key in data and key != "controls"
-            },
-        )
+        carried = [key for key in (*schema.COMPONENT_SETTINGS, *schema.TABLES) if key in data and key != "controls"]
+        graph.change(node.keys, table | {key: data[key] for key in carried})

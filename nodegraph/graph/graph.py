@@ -2,21 +2,20 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from ..errors import Error, GraphError, unknown
-from . import references, schema
+from . import references, schema, wiring
 from .document import ID, ROOT, Change, Document, children
 from .files import Files
-from .node import Node, Wires, mismatch
+from .node import Node
 from .operators import Interface, find_operator
 from .params import Param, plain
+from .wiring import Source
 
 Ref = Node | str  # A node, or its path: "blur1", "group1/blur1".
-Source = Node | str | None  # A sibling, "name" or "name.port"; None or "" is no wire.
 
 
 class Graph(Document):
@@ -148,8 +147,8 @@ class Graph(Document):
             keys = [key for key in values if key in schema.NODE_KEYS and key not in node.interface.by_name]
             self.configure(node, **{key: values.pop(key) for key in keys})
             if inputs:
-                self.configure(node, inputs=[self._wire(node, source) for source in inputs])
-                self._check_wires(node)
+                self.configure(node, inputs=[wiring.name_of(node, source) for source in inputs])
+                wiring.check(node)
             for key, value in (params | values).items():
                 self.set(node, key, value)
         return node
@@ -181,8 +180,8 @@ class Graph(Document):
                         wire = "".join(feeds[name])
                     return "" if wire.partition(".")[0] in feeds else wire
 
-                with self.keeping_ports(owner):
-                    self.rewire((node for name, node in owner.children.items() if name not in doomed), healed)
+                with wiring.keeping_ports(owner):
+                    wiring.rewire((node for name, node in owner.children.items() if name not in doomed), healed)
                     for node in doomed.values():
                         self.change(node.keys)
 
@@ -201,12 +200,12 @@ class Graph(Document):
             name, dot, port = wire.partition(".")
             return names.get(name, name) + dot + port
 
-        with self.edit("Rename"), references.kept(self.root), self.keeping_ports(owner):
+        with self.edit("Rename"), references.kept(self.root), wiring.keeping_ports(owner):
             places = {name: index for index, name in enumerate(children(owner.table))}
             for old, new in names.items():
                 self._check_free(owner, new)
                 self.move(Node(self, children(owner.table)[old][ID]), owner, new, places[old])
-            self.rewire(owner.children.values(), renamed)
+            wiring.rewire(owner.children.values(), renamed)
 
     def move(self, node: Node, owner: Node, name: str, index: int | None = None) -> None:
         """Put a node's table elsewhere, keeping its identity. Wires and references are the caller's to mend."""
@@ -234,9 +233,8 @@ class Graph(Document):
                             schema.IMAGE_KEYS[key].coerce(value)
                 except Error as error:
                     raise error.at(node=node.path) from None
-                default = (
-                    plain(schema.SETTINGS[key].default) if is_setting and key in schema.SETTINGS else _UNSET.get(key)
-                )
+                setting = schema.SETTINGS.get(key) if is_setting else None
+                default = plain(setting.default) if setting else _UNSET.get(key)
                 if value != node.table.get(key, default):
                     self.change((*node.keys, key), None if value == default else value)
                 if key in ("code", "file") and value is not None:
@@ -348,89 +346,14 @@ class Graph(Document):
             index = 0
         index = len(wires[port]) if index is None else index
         wires[port] += [""] * (index + 1 - len(wires[port]))
-        wires[port][index] = self._wire(node, source)
+        wires[port][index] = wiring.name_of(node, source)
         with self.edit("Connect" if source else "Disconnect"):
-            self.set_wires(node, wires)
+            wiring.write(node, wires)
             if source:
-                self._check_wires(node, only=wires[port][index])
+                wiring.check(node, only=wires[port][index])
 
     def disconnect(self, target: Ref, port: int | str = 0, index: int = 0) -> None:
         self.connect(None, target, port, index if isinstance(port, str) else None)
-
-    def set_wires(self, node: Node, wires: Wires) -> None:
-        """Write all of a node's wires: by position, unless they are by name already or position cannot say it."""
-        many = [port.name for port in node.interface.inputs if port.many]
-        inputs: Any
-        if isinstance(node.table.get("inputs"), dict) or (many and many != list(wires)[-1:]):
-            inputs = {port: found if port in many else found[0] for port, found in wires.items() if any(found)}
-        else:
-            inputs = [wire for found in wires.values() for wire in found or [""]]
-            while inputs and not inputs[-1]:
-                inputs.pop()
-        self.configure(node, inputs=inputs or None)
-
-    def rewire(self, nodes: Iterable[Node], replacement: Callable[[str], str]) -> None:
-        """Pass each wire into these nodes through `replacement`, leaving them otherwise as they were written."""
-
-        def replaced(inputs: Any) -> Any:
-            if isinstance(inputs, dict):
-                return {port: new for port, wires in inputs.items() if (new := replaced(wires))}
-            if isinstance(inputs, list):
-                new = [replaced(wire) for wire in inputs]
-                while new != inputs and new and not new[-1]:
-                    new.pop()
-                return new
-            return inputs and replacement(inputs)
-
-        for node in list(nodes):
-            if (inputs := node.table.get("inputs")) and (new := replaced(inputs)) != inputs:
-                self.change((*node.keys, "inputs"), new or None)
-
-    @contextmanager
-    def keeping_ports(self, component: Node) -> Iterator[None]:
-        """Let a component's `in` and `out` nodes be renamed or removed, and keep the wires outside on the same ones."""
-        if not component.parent:
-            yield
-            return
-        inner, wires = component.children, component.wires
-        outs = [node for node in inner.values() if node.op == "out"]
-        names = [node.name for node in outs]
-        yield
-        kept = {inner[port].name: found for port, found in wires.items() if port in inner and inner[port].exists}
-        if (new := {port.name: kept.get(port.name, []) for port in component.interface.inputs}) != wires:
-            self.set_wires(component, new)
-
-        def moved(wire: str) -> str:
-            name, _, port = wire.partition(".")
-            old = next((out for out, was in zip(outs, names, strict=True) if port in ("", was)), None)
-            if name != component.name or old is None:
-                return wire
-            return "" if not old.exists else f"{name}.{old.name}" if port else wire
-
-        self.rewire(component.parent.children.values(), moved)
-
-    def _wire(self, node: Node, source: Source) -> str:
-        if isinstance(source, Node) and self[source].parent != node.parent:
-            raise GraphError(f"'{source.path}' is in another component", node=node.path)
-        return source.name if isinstance(source, Node) else source or ""
-
-    def _check_wires(self, node: Node, only: str = "") -> None:
-        wires, complaint = node.wires_for(node.interface)
-        try:
-            if complaint:
-                raise GraphError(complaint)
-            for port in node.interface.inputs:
-                for wire in filter(lambda wire: wire and only in ("", wire), wires[port.name]):
-                    source, output = node.source(wire)
-                    family = source.family(output.name) if only else output.family
-                    if not port.accepts(family):
-                        raise mismatch(port, family, wire)
-                    if source == node or (only and node in upstream(source)):
-                        raise GraphError(
-                            f"a wire from '{wire}' would make a cycle; close the loop with a feedback node"
-                        )
-        except Error as error:
-            raise error.at(node=node.path) from None
 
     def _check_free(self, owner: Node, name: str) -> None:
         schema.check_name(name)
@@ -454,16 +377,3 @@ class Graph(Document):
 
 RELOAD = Change(("nodegraph",), schema.VERSION)  # Changes nothing, and tells a copy that files have changed.
 _UNSET = {"bypass": False, "comment": "", "passes": 1}
-
-
-def upstream(node: Node) -> set[Node]:
-    """The siblings that feed a node through wires, however far back."""
-    found: set[Node] = set()
-    pending: list[Node] = [node]
-    assert node.parent
-    while pending:
-        names = [wire.partition(".")[0] for wires in pending.pop().wires.values() for wire in wires]
-        sources = {source for source in map(node.parent.child, names) if source} - found
-        found |= sources
-        pending += sources
-    return found

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ...graph.graph import upstream
 from ...graph.node import Node
 from ...graph.operators import Port
+from ...graph.wiring import upstream
 from .board import Board, Wire
 from .cards import Card, Socket
 
