@@ -62,8 +62,7 @@ class Editor:
         self.autosave, self.reloader, self.dialogs = Autosave(), Reloader(), Dialogs()
         self._watching: set[str] = set()
         self.performance = Performance(self)
-        self.is_running, self.show_costs = True, False
-        self.tiled = False
+        self.is_running, self.show_costs, self.tiled, self._delay = True, False, False, ""
         self.message: tuple[str, theme.Color, float] = ("", theme.MUTED, 0)
         self._title_seen, self._was_typing, self._news_at = widgets.Watch(), False, 0.0
         self._adopt(layout="patch" if session else "start")
@@ -148,10 +147,9 @@ class Editor:
     # Telling the user
 
     def say(self, text: str, color: theme.Color = theme.MUTED) -> None:
-        before, self.message = self.message, (" ".join(text.split()), color, time.monotonic())
-        if (
-            before[0] != self.message[0] or self.message[2] > before[2] + 1
-        ):  # One said on every frame must not cause frames.
+        (last, _, said_at), text, now = self.message, " ".join(text.split()), time.monotonic()
+        self.message = text, color, now
+        if text != last or now > said_at + 1:  # One said on every frame must not cause frames.
             self.window.wake(2)
 
     def attempt(self, action: Callable[..., object], *arguments: object) -> None:
@@ -209,6 +207,7 @@ class Editor:
         for node, picture in engine.fresh.get("thumbnails", {}).items():
             self.atlas.receive(node, picture)
         self.performance.update()
+        self._tell_delay(engine.delay)
         while engine.news:
             self.say(engine.news.pop(0), theme.NOTICE)
         if not self.window.pointer.down:
@@ -217,6 +216,13 @@ class Editor:
                 self.say(remark)
         if self.window.resting:
             catalog.read_ahead()
+
+    def _tell_delay(self, delay: str) -> None:
+        """It gives way to other messages, and goes as soon as the engine is back."""
+        text, _, said_at = self.message
+        if delay != self._delay and (text in ("", self._delay) or (delay and time.monotonic() > said_at + 2)):
+            self.say(delay, theme.NOTICE)
+        self._delay = delay
 
     def _read_input(self) -> None:
         window, shell = self.window, self.shell

@@ -65,7 +65,7 @@ def dumps(data: dict[str, Any], original: str = "", moved: Mapping[Path, Path] |
         for ordered in (sections, sorted(sections, key=lambda s: rank.get(_table_of(s.path, rank), 0))):
             text = "".join(map(str, ordered))
             with suppress(GraphError):
-                if _same(loads(text), data):
+                if same(loads(text), data):
                     return text
     return "".join(str(_fresh(path, entries)) for path, entries in _tables(data, ()))
 
@@ -210,7 +210,7 @@ def _patched(data: dict[str, Any], original: str, moved: Mapping[Path, Path]) ->
             arrays.append(was)
         if array := next((array for array in arrays if was[: len(array)] == array), None):
             now = path[: len(path) - len(was) + len(array)]
-            if _same(_at(old, array), _at(data, now)):  # An array of tables is kept whole or not at all.
+            if same(_at(old, array), _at(data, now)):  # An array of tables is kept whole or not at all.
                 sections.append(section)
                 covered.add(now)
             continue
@@ -223,7 +223,7 @@ def _patched(data: dict[str, Any], original: str, moved: Mapping[Path, Path]) ->
             if value is None:
                 lead += entry.lead
                 continue
-            is_same = _same(value, _at(old, (*was, *entry.key)))
+            is_same = same(value, _at(old, (*was, *entry.key)))
             entries.append(replace(entry, lead=lead + entry.lead, value=entry.value if is_same else spell(value)))
             lead = ""
             covered.add(place)
@@ -262,14 +262,14 @@ def _completed(
     return [section for kept in sections for section in (kept, *after.get(id(kept), ()))]
 
 
-def _same(a: Any, b: Any, ordered: bool = False) -> bool:
+def same(a: Any, b: Any, ordered: bool = False) -> bool:
     """Equal as graphs: true is not 1, an empty table is none, and the order of nodes and exposed parameters counts."""
     if isinstance(a, dict) and isinstance(b, dict):
         keys = [
             [key for key, value in table.items() if value != {} or key not in (*TABLES, "params")] for table in (a, b)
         ]
         alike = keys[0] == keys[1] if ordered else set(keys[0]) == set(keys[1])
-        return alike and all(_same(a[key], b[key], key in ("nodes", "exposed") and not ordered) for key in keys[0])
+        return alike and all(same(a[key], b[key], key in ("nodes", "exposed") and not ordered) for key in keys[0])
     if isinstance(a, list) and isinstance(b, list):
-        return len(a) == len(b) and all(map(_same, a, b))
+        return len(a) == len(b) and all(map(same, a, b))
     return (a == b or (a != a and b != b)) and isinstance(a, bool) == isinstance(b, bool)

@@ -2,6 +2,7 @@
 
 Passes are fused and the driver runs them later, so the heartbeat of a player that has failed cannot say which node
 was at fault. The next one therefore begins by cooking each node alone, and the node that stops it is held back.
+Slow work looks just like endless work, and a new process forgets all state, so it is told of early and stopped late.
 """
 
 import time
@@ -20,7 +21,8 @@ from .player import Companion, Player
 from .probes import Probe
 from .report import Health, Report, Status
 
-PATIENCE_SECONDS = 6.0  # For one stage, or one compile.
+SLOW_SECONDS = 3  # One stage or compile that takes this long is named,
+PATIENCE_SECONDS = 30.0  # and one that takes this long is taken for a hang.
 MOST_FAILURES = 3  # In a row, with no node to blame.
 HEALTHY_SECONDS = 10  # After running for this long, earlier failures are forgotten.
 
@@ -59,9 +61,20 @@ class RemotePlayer:
     def has_given_up(self) -> bool:
         return self._failures > MOST_FAILURES
 
+    @property
+    def delay(self) -> str:
+        """What is keeping it, in words; empty while it keeps up."""
+        if (seconds := self.process.silent_seconds) < SLOW_SECONDS or self.has_given_up:
+            return ""
+        where = f" at or near '{path}'" if (path := self.process.busy_with) else ""
+        return f"The engine has been busy{where} for {seconds:.0f} seconds, and is given {self.patience:g}."
+
     def restart(self) -> None:
-        """A new process, with nothing held back."""
+        """A new process, with nothing held back. What was held may only be slow, so it is given longer."""
+        if self.held:
+            self.patience *= 4
         self.held, self._failures = {}, 0
+        self._mark_held()
         self._begin(new_process=True)
 
     def close(self) -> None:
@@ -109,7 +122,8 @@ class RemotePlayer:
             return self._recover()
         if report.serial in (0, self._serial):  # 0: there is no driver, and so no player.
             self.is_ready, self._careful, self.status = True, False, report.status
-            self._failures *= time.monotonic() < self._began + HEALTHY_SECONDS
+            if time.monotonic() > self._began + HEALTHY_SECONDS:
+                self._failures = 0
             self.fresh = {key: found for key, found in report.findings.items() if key in self._probes}
             self.results.update(self.fresh)
             self.news += report.news
@@ -160,17 +174,18 @@ class RemotePlayer:
 
     def _recover(self) -> bool:
         is_stuck = self.process.silent_seconds > self.patience
-        if (self.process.is_alive and not is_stuck) or self._failures > MOST_FAILURES:
+        if (self.process.is_alive and not is_stuck) or self.has_given_up:
             return False
         what = f"ran for over {self.patience:g} seconds" if is_stuck else "crashed the engine"
         self._failures += 1
         culprit = self.graph.nearest(self.process.busy_with)
         if culprit.parent and culprit.id not in self.held and (self._careful or self._failures == MOST_FAILURES):
-            self.held[culprit.id], self._failures = f"it {what}, and is held back until it is changed", 0
+            self.held[culprit.id] = f"it {what}, and is held back until it is changed or the engine is restarted"
+            self._failures = 0
             self._mark_held()
             self.news.append(f"'{culprit.path}' {what}. The engine has been started again without it.")
             self._begin(new_process=True)
-        elif self._failures > MOST_FAILURES:
+        elif self.has_given_up:
             self.process.stop()
             self.status = replace(self.status, playing=False)
             self.news.append("The engine keeps failing, and has been stopped. You can still save, or restart it.")

@@ -55,3 +55,4 @@ CODECS = {
     "hap": Codec("hap", (".mov",), "rgba", lambda encoding: {"format": "hap_alpha"}, "pcm_s16le", multiple=4),
     "gif": Codec("ffvhuff", (".gif",), "rgb24", alpha=False, segments="nut", fastest=50),
 }
+VIDEOS = tuple(dict.fromkeys(extension for codec in CODECS.values() for extension in codec.extensions))

@@ -215,3 +215,26 @@ def test_changing_a_number_does_not_redraw_the_board(desk):
     desk.graph.set("b", "radius", 0.2)
     desk.board.refresh()
     assert desk.board.revision == revision
+
+
+def test_a_new_order_of_exposed_parameters_is_unsaved_work():
+    graph = ng.Graph()
+    graph.expose("first"), graph.expose("second")
+    session, table = Session(graph), graph.at(("exposed", "second"))
+    with graph.edit("Reorder"):
+        graph.change(("exposed", "second"))
+        graph.change(("exposed", "second"), table, 0)
+    assert session.unsaved
+    graph.undo()
+    assert not session.unsaved
+
+
+def test_ungrouping_keeps_the_comment_frames_round_their_nodes():
+    graph = ng.Graph()
+    group = components.group(graph, [graph.add("noise", pos=[100, 100])])
+    graph.configure(group, pos=[400, 300])
+    graph.change(("frames", "frame1"), {"title": "Outer"})
+    graph.change((*group.keys, "frames", "frame1"), {"title": "Inner", "pos": [80, 50]})
+    components.ungroup(graph, group)
+    assert graph["noise1"].table["pos"] == [400, 300]
+    assert list(graph.data["frames"].values()) == [{"title": "Outer"}, {"title": "Inner", "pos": [380, 250]}]

@@ -236,6 +236,11 @@ def test_code_panel_outside_editor_and_hot_reload(launch, tmp_path):
         editor.key("ctrl+z")
         is_colored("inline", (51, 0, 0))
 
+        editor.click("Code")
+        editor.click("code")
+        editor.key(*["Return"] * 20)
+        editor.until("dpg.get_y_scroll(editor.shell.sidebar.panel._page) > 0")
+
 
 def test_viewer_stills_renders_and_dropped_files(launch, tmp_path):
     code = "vec4 source(vec2 uv) { return vec4(uv, 2.5, uv.x < 0.5 ? 1.0 : 0.0); }"
@@ -254,6 +259,15 @@ def test_viewer_stills_renders_and_dropped_files(launch, tmp_path):
         editor.click("Hist")
         editor.until("editor.engine.results.get('histogram') is not None")
         assert editor.ask("editor.engine.results['histogram']")[2, -1] == 128 * 128
+
+        editor.key("space")
+        editor.until("editor.engine.status.playing")
+        editor.key("F12")
+        editor.until("not editor.engine.status.playing")
+        editor.key("Escape")
+        editor.until("editor.engine.status.playing")
+        editor.key("space")
+        editor.until("not editor.engine.status.playing")
 
         editor.key("F12")
         editor.enter("still.jpg")

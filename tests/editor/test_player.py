@@ -1,6 +1,8 @@
 """The player in its own process, as the window drives it."""
 
 import time
+from contextlib import closing
+from operator import methodcaller
 
 import numpy as np
 import pytest
@@ -89,6 +91,22 @@ def test_only_what_really_moves_keeps_its_badge(remote):
     remote.open(graph)
     remote.watch("thumbnails", Thumbnails(tuple(node.id for node in graph), (32, 18)))
     until(remote, lambda: remote.health.animated == {"moving"})
+
+
+def test_slow_work_is_named_and_waited_for():
+    graph = ng.Graph(size=SIZE)
+    graph.add("out", graph.add("constant"))
+    with closing(RemotePlayer(graph)) as remote:
+        until(remote, lambda: remote.is_ready)
+        process, told = remote.process, set()
+        remote.call(methodcaller("attempt", time.sleep, 7))
+        remote.call(Player.play, False)
+        while remote.status.playing:
+            remote.poll()
+            told.add(remote.delay)
+            time.sleep(0.02)
+        assert remote.process is process and not remote.held and not remote.news
+        assert any("busy" in text for text in told)
 
 
 def test_the_clock_keeps_its_place_through_pauses_and_changes_of_rate():

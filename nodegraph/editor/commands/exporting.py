@@ -16,6 +16,7 @@ from ...graph.params import Param
 from ...jobs.job import Pack, Render
 from ...live import still
 from ...live.player import Player
+from ...media.codecs import VIDEOS
 from ...media.formats import FORMATS
 from .. import findings
 from ..kit import theme, widgets
@@ -27,9 +28,6 @@ from .registry import command
 
 if TYPE_CHECKING:
     from ..app import Editor
-
-STILLS = (".png", ".jpg", ".webp", ".exr", ".tif", ".npy", ".npz", ".ply", ".csv")
-MOVING = (".mp4", ".mov", ".webm", ".gif")
 
 
 def snapshot(editor: "Editor") -> Graph:
@@ -80,14 +78,8 @@ def export_specimen(editor: "Editor") -> None:
         specimen_folder().mkdir(parents=True, exist_ok=True)
         folder = specimen_folder()
     title = f"Export {node.name or 'the whole graph'} as a specimen"
-    FileChooser(
-        editor.dialogs,
-        title,
-        folder / f"{node.name or editor.session.stem}.specimen",
-        write,
-        [".specimen"],
-        saving=True,
-    )
+    suggestion = folder / f"{node.name or editor.session.stem}.specimen"
+    FileChooser(editor.dialogs, title, suggestion, write, [".specimen"], saving=True)
 
 
 @command("File", "Save a still…", "F12", when=lambda editor: editor.viewed, section=True)
@@ -98,18 +90,15 @@ def save_still(editor: "Editor") -> None:
     was_playing = editor.engine.status.playing
     editor.engine.call(Player.play, False)
 
-    def write(path: Path) -> None:
-        editor.engine.call(still.save, node.id, path)
+    def resume() -> None:
         editor.engine.call(Player.play, was_playing)
 
-    FileChooser(
-        editor.dialogs,
-        f"Save {node.name} as a still",
-        editor.session.folder / f"{editor.session.stem}.png",
-        write,
-        FORMATS,
-        saving=True,
-    )
+    def write(path: Path) -> None:
+        editor.engine.call(still.save, node.id, path)
+        resume()
+
+    title, suggestion = f"Save {node.name} as a still", editor.session.suggestion(".png")
+    FileChooser(editor.dialogs, title, suggestion, write, FORMATS, saving=True, cancelled=resume)
 
 
 @command("File", "Render…", "Ctrl+R")
@@ -133,10 +122,9 @@ def render(editor: "Editor") -> None:
             return
         size = tuple(map(round, options.pop("size")))
         options["size"] = None if size == graph.size else size
-        suggestion = editor.session.folder / f"{editor.session.stem}{'.mp4' if options['frames'] > 1 else '.png'}"
-        FileChooser(
-            dialogs, "Render to", suggestion, lambda path: start(path, options), (*MOVING, *STILLS), saving=True
-        )
+        suggestion = editor.session.suggestion(".mp4" if options["frames"] > 1 else ".png")
+        suffixes = dict.fromkeys([suggestion.suffix, *VIDEOS, *FORMATS])
+        FileChooser(dialogs, "Render to", suggestion, lambda path: start(path, options), suffixes, saving=True)
 
     def start(path: Path, options: dict[str, Any]) -> None:
         job = Render(snapshot(editor), str(path), **options)

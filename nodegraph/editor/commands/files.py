@@ -81,8 +81,7 @@ def save(editor: "Editor", then: Then = _nothing) -> None:
 
 @command("File", "Save as…", "Ctrl+Shift+S")
 def save_as(editor: "Editor", then: Then = _nothing) -> None:
-    session = editor.session
-    start = session.folder / f"{session.stem}.toml"
+    start = editor.session.suggestion(".toml")
     FileChooser(editor.dialogs, "Save as", start, lambda path: _write(editor, path, then), [".toml"], saving=True)
 
 

@@ -31,5 +31,5 @@ def reset(editor: "Editor") -> None:
 
 @command("Play", "Restart the engine", section=True)
 def restart(editor: "Editor") -> None:
-    """Nodes that were held back get another chance."""
+    """Nodes that were held back get another chance, and more time."""
     editor.engine.restart()

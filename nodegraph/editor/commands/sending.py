@@ -28,8 +28,7 @@ def _export(editor: "Editor", what: str, suffix: str) -> None:
 
         with_consent(editor, graph, start)
 
-    suggestion = editor.session.folder / f"{editor.session.stem}{suffix}"
-    FileChooser(editor.dialogs, f"Export as {what}", suggestion, write, [suffix], saving=True)
+    FileChooser(editor.dialogs, f"Export as {what}", editor.session.suggestion(suffix), write, [suffix], saving=True)
 
 
 @command("File", "Export as ISF…")

@@ -40,6 +40,6 @@ def record(editor: "Editor") -> None:
         path = editor.engine.companions["recorder"][1]
         editor.performance.record(None)
         return editor.say(f"The take is saved. Render it with --take '{path}'")
-    paths = (editor.session.folder / f"{editor.session.stem}-{serial}.take" for serial in range(1, 10_000))
+    paths = (editor.session.suggestion(f"-{serial}.take") for serial in range(1, 10_000))
     start = next(path for path in paths if not path.exists())
     FileChooser(editor.dialogs, "Record a take", start, editor.performance.record, [".take"], saving=True)

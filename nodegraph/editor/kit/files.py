@@ -20,11 +20,12 @@ class FileChooser:
         accept: Callable[[Path], object],
         suffixes: Collection[str] = (),
         saving: bool = False,
+        cancelled: Callable[[], object] = lambda: None,
     ) -> None:
         """`start` is a folder, or a file to suggest. A name typed with no suffix is saved with the first."""
         self.dialogs, self.accept, self.suffixes, self.saving = dialogs, accept, suffixes, saving
         self.folder, self.name = (start, "") if start.is_dir() else (start.parent, start.name)
-        self.title = title
+        self.title, self.cancelled = title, cancelled
         self._open()
 
     def _open(self) -> None:
@@ -37,9 +38,14 @@ class FileChooser:
             )
             self._entry = widgets.field(self.name, width=width, hint="A name, or a whole path", auto_select_all=True)
             self._note = widgets.label(" ".join(self.suffixes), theme.FAINT, "small", wrap=width)
-            self.dialogs.buttons({"Cancel": None, "Save" if self.saving else "Open": self._submit}, stay=True)
+            self.dialogs.buttons({"Cancel": self._cancel, "Save" if self.saving else "Open": self._submit}, stay=True)
+        self.dialogs.keys["Escape"] = self._cancel
         self.dialogs.focus(self._entry)
         self._enter(self.folder)
+
+    def _cancel(self) -> None:
+        self.dialogs.close()
+        self.cancelled()
 
     def _enter(self, folder: Path) -> None:
         self.folder = folder = folder.absolute()
@@ -94,7 +100,7 @@ class FileChooser:
             self.dialogs.ask(
                 f"Replace {path.name}?", f"There is already a file of that name in {path.parent}.", choices
             )
-            self.dialogs.keys.pop("Enter")  # A second Enter, pressed from habit, must not cost a file.
+            self.dialogs.keys = {"Escape": self._cancel}  # A second Enter, pressed from habit, must not cost a file.
         else:
             self.dialogs.close()
             self.accept(path)

@@ -35,11 +35,8 @@ class Autosave:
 
     def update(self, session: Session, now: float) -> None:
         if self._seen != (session, session.graph.revision):
-            self._seen, self._edited, self._first_edited = (
-                (session, session.graph.revision),
-                now,
-                self._first_edited or now,
-            )
+            self._seen, self._edited = (session, session.graph.revision), now
+            self._first_edited = self._first_edited or now
         elif self._first_edited and now > self._edited + QUIET_SECONDS:
             self.write(session)
         if self._first_edited and now > self._first_edited + LONGEST_SECONDS:

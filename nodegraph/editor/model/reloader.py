@@ -5,8 +5,8 @@ from pathlib import Path
 from ...graph import storage
 from ...live.report import Health
 from ...live.watcher import Watcher
+from .loans import Loans
 from .session import Session
-from .watcher import Loans
 
 
 class Reloader:
@@ -21,6 +21,7 @@ class Reloader:
         graph = session.graph
         if session is not self._session:
             self._session, self._files, self._surveyed = session, set(), None
+            self.loans.forget()
         own = session.path and session.path.resolve()
         if changed := self.watcher.changed():
             self.loans.take_back(changed)

@@ -6,6 +6,7 @@ from pathlib import Path
 from ...exchange import load
 from ...graph.files import Asset
 from ...graph.graph import Graph
+from ...graph.text import same
 
 OWN_SUFFIXES = (".toml", ".specimen")
 
@@ -39,11 +40,15 @@ class Session:
         """Where file dialogs start."""
         return self.path.parent if self.path else Path.cwd()
 
+    def suggestion(self, ending: str) -> Path:
+        """A file to offer for something made from the graph."""
+        return self.folder / (self.stem + ending)
+
     @property
     def unsaved(self) -> bool:
         """Undoing back to what was saved counts as saved."""
         if self._compared != self.graph.revision:
-            self._compared, self._unsaved = self.graph.revision, self.graph.to_dict() != self.saved
+            self._compared, self._unsaved = self.graph.revision, not same(self.graph.to_dict(), self.saved)
         return self._unsaved
 
     def save(self, path: Path, overwrite: bool = False) -> None:

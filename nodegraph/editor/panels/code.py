@@ -4,6 +4,8 @@ Dear PyGui's text field has one colour, so its text is made transparent and a co
 """
 
 import time
+from itertools import takewhile
+from operator import eq
 from typing import TYPE_CHECKING
 
 import dearpygui.dearpygui as dpg
@@ -13,7 +15,7 @@ from ...graph.operators import registry
 from ..commands import registry as commands
 from ..kit import theme, widgets
 from ..kit.theme import px
-from ..model.watcher import Code, open_outside
+from ..model.loans import Code, open_outside
 from . import highlight
 from .panel import Panel
 
@@ -29,6 +31,16 @@ def _parts(editor: "Editor") -> list[str]:
         return []
     template = node.operator.template
     return list(template) if isinstance(template, dict) else [""]
+
+
+def _end_of_edit(old: str, new: str) -> int:
+    """Where the caret is after typing. Dear PyGui does not tell."""
+    start = _shared_start(old, new)
+    return len(new) - _shared_start(old[start:][::-1], new[start:][::-1])
+
+
+def _shared_start(one: str, other: str) -> int:
+    return sum(takewhile(bool, map(eq, one, other)))
 
 
 class CodePanel(Panel):
@@ -57,13 +69,13 @@ class CodePanel(Panel):
             if file := node.table.get("file"):
                 widgets.label(theme.clipped(f"{file} (read only here)", self.width - px(150), px(16)), theme.MUTED)
         self._message = widgets.label("", font="small", wrap=self.width)
-        with dpg.child_window(horizontal_scrollbar=True) as page:
+        with dpg.child_window(horizontal_scrollbar=True) as self._page:
             self._field = widgets.field(
                 multiline=True, tab_input=True, readonly=bool(file), callback=self._typed, label="##code"
             )
             with dpg.group(pos=(0, 0)):  # Of two things in one place, the first gets the pointer.
                 self._paper = dpg.add_drawlist(1, 1)
-        dpg.bind_item_theme(page, theme.style(ChildBg=theme.WELL, ChildRounding=(6,)))
+        dpg.bind_item_theme(self._page, theme.style(ChildBg=theme.WELL, ChildRounding=(6,)))
         dpg.bind_item_theme(
             self._field,
             theme.style(Text=theme.CLEAR, FrameBg=theme.CLEAR, TextSelectedBg=(*theme.FILL, 130), FramePadding=(6, 6)),
@@ -75,7 +87,16 @@ class CodePanel(Panel):
     def _typed(self, text: str) -> None:
         # Escape would throw away all that was typed since the click, so that change is not taken.
         if "Escape" not in self.editor.window.keys:
+            self._follow_caret(text[: _end_of_edit(self._text, text)])
             self._text, self._typed_at = text, time.monotonic()
+
+    def _follow_caret(self, before: str) -> None:
+        """The field is as large as its text, so that the coloured copy scrolls with it; the page has to follow."""
+        size, lines = px(theme.FONTS["mono"][1]), before.replace("\t", "    ").split("\n")
+        x, y = theme.text_width("M" * len(lines[-1]), size, "mono"), size * (len(lines) - 1)
+        width, height = dpg.get_item_rect_size(self._page)
+        dpg.set_x_scroll(self._page, min(max(dpg.get_x_scroll(self._page), x + px(90) - width), x))
+        dpg.set_y_scroll(self._page, min(max(dpg.get_y_scroll(self._page), y + 3 * size - height), y))
 
     def flush(self) -> None:
         if self.code and self._typed_at and self.code.node.exists:

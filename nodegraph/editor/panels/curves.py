@@ -8,7 +8,7 @@ import dearpygui.dearpygui as dpg
 
 from ...errors import Error
 from ...graph.curves import EASINGS, Key, read_curves, value_at
-from ...live.probes import Values
+from ...live.probes import Probe, Values
 from ..kit import theme, widgets
 from ..kit.theme import px
 from ..model.geometry import Point, Rect
@@ -129,6 +129,9 @@ class CurvesPanel(Panel):
         if Button.LEFT not in pointer.down:
             self._grip = None
 
+    def probes(self) -> dict[str, Probe]:
+        return {"values": Values(((self.node.id, "position"),))}
+
     def update(self) -> None:
         curves, engine = self._curves, self.editor.engine
         self._name = self._name if self._name in curves else next(iter(curves), "value")
@@ -148,7 +151,6 @@ class CurvesPanel(Panel):
             dpg.set_value(self._ease, keys[self._chosen].ease if keys else "")
             with widgets.inside(self._curves_layer):
                 self._draw(curves)
-        engine.watch("values", Values(((self.node.id, "position"),)))
         time = engine.results.get("values", {}).get((self.node.id, "position"))
         if self._time_seen.changed(time, self._span):
             with widgets.inside(self._playhead):

@@ -43,7 +43,8 @@ def color_swatch(name: str, changed: Callable[[Sequence[float]], object]) -> Cal
 class PaletteEditor:
     def __init__(self, binding: Binding, width: int) -> None:
         self.binding, self.width, self.inset = binding, width, px(6)
-        self._chosen, self._grip = 0, None  # type: tuple[int, float | None]
+        self._chosen = 0
+        self._grip: float | None = None
         with dpg.group() as item:
             self._bar = dpg.add_drawlist(width, px(36), label=binding.param.name)
             with widgets.row():

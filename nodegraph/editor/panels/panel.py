@@ -41,7 +41,7 @@ class Panel:
 
     def probes(self) -> dict[str, Probe]:
         """What the engine is to watch for as long as this panel is shown."""
-        return {}
+        return self.rows.probes
 
     def flush(self) -> None:
         """Put into the graph whatever has been typed and is still waiting."""

@@ -10,7 +10,7 @@ from ...errors import Error
 from ...graph import components
 from ...graph.params import EXPOSABLE, has_expression
 from ...lang.syntax import is_expression
-from ...live.probes import Values
+from ...live.probes import Probe, Values
 from ..kit import theme, widgets
 from ..kit.theme import px
 from ..model.pointer import Button, Pointer
@@ -51,7 +51,7 @@ ACTIONS: list[tuple[str, Callable[[Binding], object], Callable[["Row"], object]]
     ("Expose", lambda binding: _can_expose(binding) and not binding.exposed_as, lambda row: expose(row.binding)),
     ("Stop exposing", lambda binding: binding.exposed_as, lambda row: expose(row.binding)),
     ("MIDI learn", _can_compute, lambda row: row.binding.editor.performance.learn(control_name(row.binding))),
-    ("Copy reference", lambda binding: _can_compute(binding), lambda row: dpg.set_clipboard_text(row.reference)),
+    ("Copy reference", _can_compute, lambda row: dpg.set_clipboard_text(row.reference)),
 ]
 
 
@@ -85,7 +85,8 @@ class Row:
             )
         dpg.configure_item(self._expose, show=_can_expose(binding))
         widgets.attend(self.item, self._attend)
-        self._kind, self._refresh = widgets.Watch(), lambda: None  # type: tuple[widgets.Watch, controls.Refresh]
+        self._kind = widgets.Watch()
+        self._refresh: controls.Refresh = lambda: None
         self._typing, self._began, self.complaint = False, 0, ""
         self._is_target = False
 
@@ -140,16 +141,8 @@ class Row:
                 self._refresh = control(binding, self._width)
         self._refresh()
         changed = binding.is_changed
-        dpg.configure_item(
-            self._label,
-            color=theme.FAMILIES["chop"]
-            if self._is_target
-            else theme.NOTICE
-            if binding.is_mixed
-            else theme.TEXT
-            if changed
-            else theme.MUTED,
-        )
+        color = theme.NOTICE if binding.is_mixed else theme.TEXT if changed else theme.MUTED
+        dpg.configure_item(self._label, color=theme.FAMILIES["chop"] if self._is_target else color)
         dpg.configure_item(self._reset, label="↺" if changed else " ")
         dpg.configure_item(self._expose, label="◆" if binding.exposed_as else "◇")
         widgets.light(self._expose, bool(binding.exposed_as))
@@ -171,6 +164,7 @@ class Rows:
     def __init__(self, editor: "Editor", width: int) -> None:
         self.editor, self.width = editor, width
         self.rows: list[Row] = []
+        self.probes: dict[str, Probe] = {}  # For the live values of their expressions.
         self._seen = widgets.Watch()
 
     def add(self, bindings: Iterable[Binding]) -> None:
@@ -190,7 +184,7 @@ class Rows:
         ):
             bindings = (row.binding for row in self.rows if not isinstance(row.binding, KeyBinding))
             wanted = tuple(binding.live_key for binding in bindings if has_expression(binding.value))
-            editor.engine.watch("values", Values(wanted) if wanted else None)
+            self.probes = {"values": Values(wanted)} if wanted else {}
             for row in self.rows:
                 row.refresh()
             editor.window.wake(1)

@@ -70,6 +70,10 @@ class Loans:
                     self._lent[path] = code, text
                     path.write_text(text, encoding="utf-8")
 
+    def forget(self) -> None:
+        """Their graph has been closed. The files stay, since the other program may still have them open."""
+        self._lent.clear()
+
     def close(self) -> None:
         self._home.cleanup()
 
