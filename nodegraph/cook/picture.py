@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from ..media.arrays import as_rgba, white
+
 
 class Picture(np.ndarray[Any, np.dtype[Any]]):
     """Its slices and sums are pictures too, for as long as they have rows, columns and 3 or 4 channels."""
@@ -21,11 +23,10 @@ class Picture(np.ndarray[Any, np.dtype[Any]]):
     def _repr_png_(self) -> bytes | None:
         if self.ndim != 3 or self.shape[2] not in (3, 4) or not self.size or self.dtype.kind not in "fu":
             return None
-        from PIL import Image
+        from ..media.formats import FORMATS
 
-        white = np.iinfo(self.dtype).max if self.dtype.kind == "u" else 1
-        values = np.nan_to_num(np.asarray(self, np.float32) / white).clip(0, 1)
+        values = np.nan_to_num(np.asarray(self, np.float32) / white(self.dtype)).clip(0, 1)
         if self.shape[2] == 4 and not self.is_straight:
             values[..., :3] = (values[..., :3] / np.maximum(values[..., 3:], 1e-6)).clip(0, 1)
-        Image.fromarray(np.rint(values * 255).astype(np.uint8)).save(file := io.BytesIO(), "PNG", compress_level=1)
+        FORMATS[".png"].write(file := io.BytesIO(), as_rgba(np.rint(values * 255).astype(np.uint8)))
         return file.getvalue()

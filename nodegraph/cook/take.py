@@ -19,6 +19,7 @@ import numpy as np
 from ..errors import Error, FileError
 from ..graph.document import Change
 from ..graph.files import Asset
+from ..media.arrays import white
 from .engine import Engine
 
 VERSION = 1
@@ -131,5 +132,5 @@ def _blacked(picture: np.ndarray) -> np.ndarray:
     if picture.ndim == 2:  # NV12: luma, and below it chroma.
         black[: len(black) * 2 // 3], black[len(black) * 2 // 3 :] = 16, 128
     else:
-        black[..., 3] = np.iinfo(black.dtype).max if black.dtype.kind == "u" else 1
+        black[..., 3] = white(black.dtype)
     return black

@@ -11,6 +11,7 @@ import numpy as np
 
 from .. import limits
 from ..errors import LimitError
+from ..media.arrays import as_rgba, white
 
 Size = tuple[int, int]
 _DEPTHS = {"8": ("f1", np.uint8), "16": ("nu2", np.uint16), "16f": ("f2", np.float16), "32f": ("f4", np.float32)}
@@ -68,7 +69,7 @@ class Texture:
         pixels[..., 3] = 1
         pixels[..., : 3 if stored.shape[2] == 1 else stored.shape[2]] = stored
         if stored.dtype.kind == "u":
-            pixels[..., : max(3, stored.shape[2])] /= np.iinfo(stored.dtype).max
+            pixels[..., : max(3, stored.shape[2])] /= white(stored.dtype)
         return pixels
 
 
@@ -91,15 +92,12 @@ class Pool:
         channels, _, numpy_type = layout(format)
         texture = self.take((pixels.shape[1], pixels.shape[0]), format)
         pixels = pixels[::-1].reshape(*pixels.shape[:2], -1)
-        full = np.iinfo(numpy_type).max if np.dtype(numpy_type).kind == "u" else 1
         if pixels.dtype != numpy_type:
-            pixels = pixels.astype(np.float32) / (np.iinfo(pixels.dtype).max if pixels.dtype.kind == "u" else 1)
-            pixels = pixels if full == 1 else np.rint(np.clip(np.nan_to_num(pixels), 0, 1) * full)
-        if channels == 4 and (given := pixels.shape[2]) < 4:
-            colors, pixels = pixels, np.empty((*pixels.shape[:2], 4), numpy_type)
-            for channel in range(3):  # One at a time is several times faster than all three.
-                pixels[..., channel] = colors[..., channel if given == 3 else 0]
-            pixels[..., 3] = colors[..., 1] if given == 2 else full
+            pixels = pixels.astype(np.float32) / white(pixels.dtype)
+            if (full := white(numpy_type)) > 1:
+                pixels = np.rint(np.clip(np.nan_to_num(pixels), 0, 1) * full)
+        if channels == 4:
+            pixels = as_rgba(pixels.astype(numpy_type, copy=False))
         texture.gl.write(np.ascontiguousarray(pixels[..., :channels], numpy_type))
         return texture
 

@@ -122,7 +122,7 @@ class Compare(Job):
 
 @dataclass(frozen=True)
 class Doctor(Job):
-    """Try the driver, which may crash, and look for the rest. The result is a list of `Finding`s."""
+    """Try the driver, which may crash, and look for the rest. The result is a `Facility` for each."""
 
     time_limit: float | None = field(default=COOK_SECONDS, kw_only=True)
 

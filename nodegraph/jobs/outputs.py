@@ -13,6 +13,7 @@ import numpy as np
 
 from ..errors import Error, FileError, unknown
 from ..graph.files import Asset
+from ..media.arrays import DTYPES
 from ..media.codecs import CODECS, PRESETS, Encoding
 from ..media.formats import FORMATS
 from .job import Render
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from .shots import Shot
 
 _NUMBER = re.compile(r"%%|%(0?\d{0,2})d")
-_DTYPES = {8: "uint8", 16: "uint16", 32: "float32"}
 Parts = list[tuple[range, Path]]
 
 
@@ -58,8 +58,8 @@ class Stills(Output):
 
     def __init__(self, job: Render, suffix: str) -> None:
         self._format = format = FORMATS[suffix]
-        self.family, self.alpha = format.family, "straight" if format.straight else "stored"
-        self.dtype = _DTYPES[_depth(job, suffix, format.depths)]
+        self.family, self.alpha = format.family, format.alpha
+        self.dtype = DTYPES[_depth(job, suffix, format.depths)]
         self.is_timed = is_sequence(job.output)
         if not self.is_timed and (job.frames or 1) > 1:
             example = Path(job.output).with_stem(f"{Path(job.output).stem}-%04d")
@@ -112,7 +112,7 @@ class Video(Output):
             raise Error(f"'{job.output}' is numbered like a sequence, but a video is one file")
         check_encoder(self._name)
         self._codec = codec = CODECS[self._name]
-        self.dtype = "nv12" if codec.pixels == "nv12" else _DTYPES[codec.depth]
+        self.dtype = "nv12" if codec.pixels == "nv12" else DTYPES[codec.depth]
         self.alpha, self.multiple = "straight" if codec.alpha else "stored", codec.multiple
         _depth(job, self._name, (codec.depth,))
 
@@ -145,7 +145,7 @@ class Stream(Output):
     longest = sys.maxsize
 
     def __init__(self, job: Render) -> None:
-        self.dtype = _DTYPES[_depth(job, "a raw stream", tuple(_DTYPES))]
+        self.dtype = DTYPES[_depth(job, "a raw stream", tuple(DTYPES))]
         if job.workers or job.scheduler or job.resume or job.sweeps or job.sheet:
             raise Error("a raw stream is one run of frames: it cannot be swept, resumed, shared or put on a sheet")
         if sys.stdout.isatty():

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from ..cook.palette import colors_at
 from ..errors import Error, GraphError
 from ..graph.graph import Graph
 from ..graph.node import Node
@@ -208,14 +209,10 @@ def between(param: Param, start: Any, end: Any, done: float) -> Any:
     a, b, share = param.coerce(start), param.coerce(end), done * done * (3 - 2 * done)
     if param.type == "palette" and not (is_expression(a) or is_expression(b)):
         places = sorted({at for at, _ in (*a, *b)})
-        colors = _palette_at(start, places) * (1 - share) + _palette_at(end, places) * share
+        first, last = (colors_at(read_palette(each), np.array(places)) for each in (start, end))
+        colors = first * (1 - share) + last * share
         return [{"at": at, "color": color} for at, color in zip(places, colors.tolist(), strict=True)]
     if param.type in ("bool", "pulse", "menu") or not param.width or has_expression(a) or has_expression(b):
         return start if done < 0.5 else end
     mixed = np.clip(np.add(a, np.subtract(b, a) * share), np.minimum(a, b), np.maximum(a, b))
     return (np.round(mixed).astype(int) if param.type == "int" else mixed).tolist()
-
-
-def _palette_at(palette: Any, places: list[float]) -> np.ndarray:
-    stops, colors = zip(*read_palette(palette), strict=True)
-    return np.transpose([np.interp(places, stops, channel) for channel in zip(*colors, strict=True)])

@@ -27,6 +27,15 @@ class Format:
     straight: bool = False  # Straight alpha. Otherwise stored values, whose colour is the picture over black.
     family: Literal["top", "pop", "chop"] = "top"
 
+    @property
+    def alpha(self) -> str:
+        """As `Engine.render` is asked for it."""
+        return "straight" if self.straight else "stored"
+
+
+def suffixes_for(family: str) -> list[str]:
+    return [suffix for suffix, format in FORMATS.items() if format.family == family]
+
 
 def _write_png(file: IO[bytes], pixels: np.ndarray) -> None:
     """Rows as differences from the row above, through ISA-L: many times faster than libpng, and nearly as small."""

@@ -15,6 +15,7 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from .. import limits
 from ..errors import Error, FileError
+from .arrays import as_rgba, white
 
 # Left to itself, Pillow would hand PostScript to Ghostscript.
 PILLOW_FORMATS = ["PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "AVIF", "JPEG2000", "PPM", "TGA"]
@@ -50,22 +51,6 @@ def is_deep(file: IO[bytes]) -> bool:
     file.seek(0)
     is_png = head.startswith(b"\x89PNG")
     return head[24:] == b"\x10" if is_png else not head.startswith((b"\xff\xd8", b"RIFF", b"GIF", b"BM"))
-
-
-def as_rgba(pixels: np.ndarray) -> np.ndarray:
-    """Widen grey, grey with alpha, or RGB to four channels of the same type."""
-    pixels = np.atleast_3d(pixels)
-    height, width, channels = pixels.shape
-    if channels >= 4:
-        return np.ascontiguousarray(pixels[..., :4])
-    rgba = np.empty((height, width, 4), pixels.dtype)
-    rgba[..., :3] = pixels if channels == 3 else pixels[..., :1]
-    rgba[..., 3] = pixels[..., 1] if channels == 2 else _white(pixels.dtype)
-    return rgba
-
-
-def _white(dtype: np.dtype) -> int:
-    return np.iinfo(dtype).max if dtype.kind in "iu" else 1
 
 
 def _read_with_pillow(file: IO[bytes]) -> Still:
@@ -111,12 +96,12 @@ def _read_tiff(file: IO[bytes]) -> Still:
             return _read_with_pillow(file)
         pixels = np.atleast_3d(np.moveaxis(page.asarray(), 0, -1) if page.axes[0] == "S" else page.asarray())
         if pixels.dtype.kind == "f" or page.bitspersample not in (8, 16) or pixels.dtype.kind == "i":
-            white = 1 if pixels.dtype.kind == "f" else 2 ** (page.bitspersample - (pixels.dtype.kind == "i")) - 1
-            pixels = (pixels / white).astype(np.float32)
+            full = 1 if pixels.dtype.kind == "f" else 2 ** (page.bitspersample - (pixels.dtype.kind == "i")) - 1
+            pixels = (pixels / full).astype(np.float32)
         profile = page.iccprofile
         match page.photometric:
             case tifffile.PHOTOMETRIC.MINISWHITE:
-                pixels[..., 0] = _white(pixels.dtype) - pixels[..., 0]
+                pixels[..., 0] = white(pixels.dtype) - pixels[..., 0]
             case tifffile.PHOTOMETRIC.SEPARATED if profile:
                 pixels, profile = _from_profile(pixels[..., :4], profile, "cmyk"), None
             case tifffile.PHOTOMETRIC.MINISBLACK | tifffile.PHOTOMETRIC.RGB:
