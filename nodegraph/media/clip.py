@@ -6,10 +6,12 @@ timestamp, so seeking is exact, and a frame that will not decode is noticed by i
 
 import bisect
 import math
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from fractions import Fraction
+from itertools import takewhile
 from typing import IO
 
 import av
@@ -112,7 +114,8 @@ class Clip(Footage):
         at = self._at[0]
         if at == index:
             return self._at[1]
-        if not 0 <= at <= index or (index - at > 16 and self._key_before(index) > self._key_before(at)):
+        is_jump = not 0 <= at <= index or (index - at > 16 and self._key_before(index) > self._key_before(at))
+        if is_jump:
             self._forwards, self._next = self._frames(index), None
         while following := self._next or next(self._forwards, None):
             self._next = following if following[0] > index else None
@@ -123,7 +126,7 @@ class Clip(Footage):
                 break
         if self._at[0] != index or self._at[1].is_corrupt:
             self._damaged(index)
-        self._at = (index, self._at[1])
+        self._at = (index, self._last_before(index) if is_jump and self._at[0] != index else self._at[1])
         return self._at[1]
 
     def _from_run(self, index: int) -> av.VideoFrame:
@@ -137,7 +140,7 @@ class Clip(Footage):
         frames = self._runs[run].result()
         if index not in frames or frames[index].is_corrupt:
             self._damaged(index)
-        self._at = (-1, frames.get(index, self._at[1]))
+        self._at = (-1, frames.get(index) or self._last_before(index))
         return self._at[1]
 
     def _run(self, run: int) -> dict[int, av.VideoFrame]:
@@ -148,6 +151,14 @@ class Clip(Footage):
                 if index >= first + self._run_length - 1:
                     break
         return found
+
+    def _last_before(self, index: int) -> av.VideoFrame:
+        """What a frame that will not decode holds, so that it looks the same however it is reached."""
+        for doubling in range(index.bit_length() + 1):
+            with closing(self._frames(max(index - 2**doubling, 0))) as frames:
+                if found := deque(takewhile(lambda each: each[0] < index, frames), maxlen=1):
+                    return found[0][1]
+        return self._at[1]
 
     def _damaged(self, index: int) -> None:
         self.notice = f"{self.name}: the frame at {self.times[index]:.2f} s is damaged"

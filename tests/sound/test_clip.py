@@ -78,6 +78,8 @@ def test_a_damaged_frame_holds_the_picture_and_gives_a_notice(tmp_path):
     clip = opened(path)
     assert [number_of(clip.pixels(index).planes[0]) for index in range(5, 10)] == [5, 6, 6, 8, 9]
     assert clip.notice == "a.mov: the frame at 0.23 s is damaged"
+    assert number_of(opened(path).pixels(7).planes[0]) == 6
+    assert [number_of(clip.pixels(index).planes[0]) for index in (8, 7, 6, 50, 7)] == [8, 6, 6, 50, 6]
 
 
 def test_files_that_are_not_clips_are_named(tmp_path):
