@@ -349,6 +349,36 @@ def test_the_same_outline_however_written_draws_the_same(path):
     assert coordinate(path=path) == pytest.approx(coordinate(path=TRIANGLE), abs=1e-4)
 
 
+HOLED = SQUARE + "M 1 1 h 2 v 2 h -2 z"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (f'<path d="{HOLED}"/>', SQUARE),
+        (f'<path d="{SQUARE} M 1 1 v 2 h 2 v -2 z"/>', HOLED),
+        (f'<g fill-rule="evenodd"><path d="{HOLED}"/></g>', HOLED),
+        (f'<g fill-rule="evenodd"><path style="fill-rule: nonzero" d="{HOLED}"/></g>', SQUARE),
+        (
+            "<style>/* b { } */ .a, .c {fill-rule:evenodd} .b {fill: none} .a {stroke: red}</style>"
+            f'<path class="a" d="{HOLED}"/><circle class="c b" r="9"/>',
+            HOLED,
+        ),
+        ('<rect width="3" height="4"/><path fill-rule="evenodd" d="M 1 0 v 4 h 3 v -4 z"/>', SQUARE),
+        ('<path d="M 0 0 H 2 C 3 1 0 3 2 4 H 0 z"/><path d="M 4 4 H 2 C 0 3 3 1 2 0 H 4 z"/>', SQUARE),
+    ],
+)
+def test_a_file_is_the_silhouette_of_its_shapes_each_by_its_own_rule(body, expected):
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg">{body}</svg>'
+    assert coordinate(path=svg) == pytest.approx(coordinate(path=expected), abs=1e-3)
+
+
+def test_a_tangle_is_refused_before_it_is_united():
+    tangle = path_of(circle(801)[np.arange(801) * 400 % 801])
+    with pytest.raises(ng.Error, match="crossings"):
+        coordinate(path=f'<svg><path d="{tangle}"/></svg>')
+
+
 def test_arcs_and_mirrored_controls():
     assert coordinate(path="M0 0a1 1 0 002 0A1,1,0,1,0,0,0") == pytest.approx(abs(grid(46, 30)), abs=1e-3)
     short, full = "M0 0Q1 2 2 0T4 0S5 5 2 5S0 1 0 0", "M0 0Q1 2 2 0Q3 -2 4 0C4 0 5 5 2 5C-1 5 0 1 0 0"
@@ -392,13 +422,12 @@ def test_an_svg_file_is_packed_with_its_graph(tmp_path):
 
 
 def test_a_morph_keeps_both_ends_and_moves_between():
-    holed = SQUARE + "M 1 1 h 2 v 2 h -2 z"
     with engine_for(
-        "shape_field", size=(46, 30), port="distance", path=TRIANGLE, morph_to=holed, morph="=frame / 500"
+        "shape_field", size=(46, 30), port="distance", path=TRIANGLE, morph_to=HOLED, morph="=frame / 500"
     ) as engine:
         first, second, middle, last = (engine.render(frame)[..., 0] for frame in (0, 1, 250, 500))
     assert first == pytest.approx(coordinate(path=TRIANGLE), abs=2e-3)
-    assert last == pytest.approx(coordinate(path=holed), abs=2e-3)
+    assert last == pytest.approx(coordinate(path=HOLED), abs=2e-3)
     assert abs(second - first).max() < 0.02
     assert min(abs(middle - first).mean(), abs(middle - last).mean()) > 0.1
 

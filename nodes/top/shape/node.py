@@ -24,7 +24,7 @@ _FIGURE = [
     Param("star_curve", "float", 0, "Above 0 hollows the star's edges; below 0 swells them.", -0.9, 0.9),
     Param("star_jitter", "float", 0, "Makes the star's spikes unequal.", 0, 1),
     Param("star_exact", "bool", True, "True distances. Off, a star is measured as Ritmolux measures it."),
-    Param("path", "text", help="SVG path data, or the name of an .svg file. It is filled by the even-odd rule."),
+    Param("path", "text", help="SVG path data, which is filled even-odd; or the name of an .svg file."),
     Param("morph_to", "text", help="A second path or .svg file, which the first turns into."),
     Param("morph", "float", 0, "Progress from path to morph_to.", 0, 1),
     Param(
@@ -128,9 +128,9 @@ class _Figure:
 def _figure(path: Asset | str, target: Asset | str, samples: int) -> _Figure:
     def outline(name: str, drawing: Asset | str) -> Outline:
         try:
-            polygons = read_path(drawing) if isinstance(drawing, str) else read_document(drawing.read())
+            shapes = read_path(drawing) if isinstance(drawing, str) else read_document(drawing.read())
             # A morph visits every segment on every frame, so it gives up what a fifth of a pixel would show.
-            return Outline.fit(polygons, samples if samples >= 3 else 0, 5e-4 if target else 5e-5)
+            return Outline.fit(shapes, samples if samples >= 3 else 0, 5e-4 if target else 5e-5)
         except GraphError as error:
             raise GraphError(f"parameter '{name}': {error.cause}") from None
 

@@ -1,5 +1,6 @@
 """A drawing as a figure: closed rings of complex points, filled by the even-odd rule, within -1..1."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
@@ -8,12 +9,10 @@ import numpy as np
 
 from nodegraph.api import GraphError, limits
 
+from .filling import Shape, cross, united
+
 SEGMENTS = limits.Limit(8192, "segments in an outline")
 MATCHING_SAMPLES = 256
-
-
-def cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return a.real * b.imag - a.imag * b.real
 
 
 def nearest_on(points: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -56,16 +55,21 @@ class Outline:
     rings: list[np.ndarray]
 
     @classmethod
-    def fit(cls, polygons: list[np.ndarray], samples: int, tolerance: float) -> "Outline":
+    def fit(cls, shapes: list[Shape], samples: int, tolerance: float) -> "Outline":
         """Centre the drawing and scale its longer side to -1..1. `samples` redraws each ring in even steps."""
-        polygons = [polygon for polygon in polygons if len(np.unique(polygon)) >= 3]
-        rings = []
-        if polygons:
-            points = np.concatenate(polygons)
-            low, high = complex(points.real.min(), points.imag.min()), complex(points.real.max(), points.imag.max())
-            half = max((high - low).real, (high - low).imag) / 2
-            rings = [simplified((polygon - (low + high) / 2) / half, tolerance) for polygon in polygons]
-        rings = [ring for ring in rings if len(ring) >= 3]
+        shapes = [Shape([ring for ring in rings if len(np.unique(ring)) >= 3], rule) for rings, rule in shapes]
+        points = np.concatenate([ring for shape in shapes for ring in shape.rings] or [np.zeros(1)])
+        low, high = complex(points.real.min(), points.imag.min()), complex(points.real.max(), points.imag.max())
+        center, half = (low + high) / 2, max((high - low).real, (high - low).imag) / 2
+
+        def reduced(rings: Iterable[np.ndarray]) -> list[np.ndarray]:
+            return [ring for ring in (simplified(ring, tolerance) for ring in rings) if len(ring) >= 3]
+
+        shapes = [Shape(reduced((ring - center) / half for ring in rings), rule) for rings, rule in shapes]
+        rings = [ring for shape in shapes for ring in shape.rings]
+        if rings and shapes[0].rule:
+            SEGMENTS.check(sum(map(len, rings)))
+            rings = reduced(united([shape for shape in shapes if shape.rings], 2 * tolerance))
         if not rings:
             raise GraphError("the path needs three distinct points that are not in one line, from offset 0")
         SEGMENTS.check(sum(samples or len(ring) for ring in rings))

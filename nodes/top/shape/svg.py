@@ -6,12 +6,15 @@ fontTools reads the paths. It skips what it does not understand and gives no pla
 import math
 import re
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, islice
+from operator import itemgetter
 from xml.etree import ElementTree
 
 import numpy as np
 
 from nodegraph.api import GraphError, limits
+
+from .filling import Shape
 
 PATH_TEXT = limits.Limit(2_000_000, "characters of path data")
 NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -21,8 +24,10 @@ NEXT = re.compile(r"[^\s,\ufeff]")
 NEVER_DRAWN = {"defs", "clipPath", "mask", "symbol", "marker", "pattern", "metadata"}
 SHAPES = {"rect", "circle", "ellipse", "line"}
 LENGTHS = {"x", "y", "width", "height", "r", "rx", "ry", "cx", "cy", "x1", "y1", "x2", "y2"}
+INHERITED = {"fill": "black", "fill-rule": "nonzero"}
 FLATNESS = 2e-5  # How far a chord may stray from its curve, as a share of the drawing's size.
 
+Style = dict[str, str]
 Curves = list[list[complex]]  # Béziers of any degree, each with all its control points.
 
 
@@ -97,32 +102,60 @@ def flattened(paths: list[Curves]) -> list[np.ndarray]:
     return [np.concatenate([chords(curve) for curve in path]) for path in paths]
 
 
-def read_path(data: str) -> list[np.ndarray]:
-    return read_document(data.strip().encode()) if data.lstrip().startswith("<") else flattened(subpaths(data))
+def read_path(data: str) -> list[Shape]:
+    """Bare path data states no rule, and is filled even-odd, as Ritmolux fills it."""
+    if data.lstrip().startswith("<"):
+        return read_document(data.strip().encode())
+    return [Shape(flattened(subpaths(data)))]
 
 
-def read_document(content: bytes) -> list[np.ndarray]:
+def read_document(content: bytes) -> list[Shape]:
     """Every filled shape in an SVG file; if none is filled, as in line icons, every shape."""
     try:
-        shapes = list(shapes_in(ElementTree.fromstring(content.lstrip())))
+        root = ElementTree.fromstring(content.lstrip())
+        found = list(shapes_in(root, style_sheet(root), (1, 0, 0, 1, 0, 0), INHERITED))
     except (ElementTree.ParseError, LookupError, ValueError, RecursionError) as fault:
         raise GraphError(f"this is not SVG that can be read: {fault}") from None
-    drawn = [paths for paths, filled in shapes if filled] or [paths for paths, _ in shapes]
-    return flattened([path for paths in drawn for path in paths])
+    drawn = [(paths, style) for paths, style in found if style["fill"] != "none"] or found
+    rings = iter(flattened([path for paths, _ in drawn for path in paths]))
+    return [Shape(list(islice(rings, len(paths))), style["fill-rule"]) for paths, style in drawn]
+
+
+def declared(text: str) -> Style:
+    found = re.findall(r"(?<![\w-])([\w-]+)\s*:\s*([^;!\s]+)", text)
+    return {name: value for name, value in found if name in (*INHERITED, "display")}
+
+
+def style_sheet(root: ElementTree.Element) -> dict[str, list[tuple[int, Style]]]:
+    """For each selector, its rules with their places. Drawing programs select by one class, id or tag."""
+    sheet: dict[str, list[tuple[int, Style]]] = {}
+    text = "".join(element.text or "" for element in root.findall(".//{*}style"))
+    for place, rule in enumerate(re.sub(r"/\*.*?(\*/|\Z)", "", text, flags=re.S).split("}")):
+        selectors, _, body = rule.partition("{")
+        style = declared(body)
+        for selector in map(str.strip, selectors.split(",")):
+            # Only the last word on each property counts, so a selector keeps few rules however long the sheet.
+            kept = [old for old in sheet.get(selector, ()) if old[1].keys() - style.keys()]
+            sheet[selector] = [*kept, (place, style)] if style else kept
+    return sheet
 
 
 def shapes_in(
-    element: ElementTree.Element, outer: tuple[float, ...] = (1, 0, 0, 1, 0, 0), fill: str = "black"
-) -> Iterator[tuple[list[Curves], bool]]:
+    element: ElementTree.Element, sheet: dict[str, list[tuple[int, Style]]], outer: tuple[float, ...], around: Style
+) -> Iterator[tuple[list[Curves], Style]]:
     from fontTools.svgLib.path.shapes import PathBuilder
 
-    tag = element.tag.rpartition("}")[2]
-    style = element.attrib | dict(re.findall(r"(?<![\w-])([\w-]+)\s*:\s*([^;\s]+)", element.get("style", "")))
-    if tag in NEVER_DRAWN or style.get("display") == "none":
+    tag, own = element.tag.rpartition("}")[2], dict(element.attrib)
+    for selectors in ([tag], [f".{name}" for name in element.get("class", "").split()], [f"#{element.get('id')}"]):
+        for _, rule in sorted((rule for each in selectors for rule in sheet.get(each, ())), key=itemgetter(0)):
+            own |= rule
+    own |= declared(element.get("style", ""))
+    if tag in NEVER_DRAWN or own.get("display") == "none":
         return
     if tag in ("text", "use", "image"):
         raise GraphError(f"the SVG has a <{tag}> element; convert it to a path in your drawing program")
-    transform, fill = transformed(outer, element.attrib.pop("transform", "")), style.get("fill", fill)
+    style = {name: value if own.get(name, "") in ("", "inherit") else own[name] for name, value in around.items()}
+    transform = transformed(outer, element.attrib.pop("transform", ""))
     for key in LENGTHS.intersection(element.attrib) if tag in SHAPES else ():
         if not (length := re.fullmatch(rf"\s*({NUMBER})(?:px)?\s*", element.attrib[key])):
             raise GraphError(f"the SVG's <{tag}> has {key}={element.attrib[key]!r}; write it as a plain number")
@@ -133,9 +166,9 @@ def shapes_in(
     except TypeError:
         raise GraphError(f"the SVG has a <{tag}> with no size") from None
     for data in builder.paths:
-        yield subpaths(data, transform), fill != "none"
+        yield subpaths(data, transform), style
     for child in element:
-        yield from shapes_in(child, transform, fill)
+        yield from shapes_in(child, sheet, transform, style)
 
 
 def transformed(outer: tuple[float, ...], text: str) -> tuple[float, ...]:
