@@ -140,9 +140,9 @@ def _check_network(table: Mapping[str, Any], settings: tuple[str, ...], path: tu
                 if key == "\0":
                     raise GraphError("a key cannot be the null character")
                 check_key(key, value)
-            count += 1 + (
-                _check_network(node, COMPONENT_SETTINGS, (*path, name)) if node.get("op") == "component" else 0
-            )
+            count += 1
+            if node.get("op", "component") == "component":  # One with no op is walked and saved as if it were.
+                count += _check_network(node, COMPONENT_SETTINGS, (*path, name))
         except Error as error:
             raise error.at(node="/".join((*path, name))) from None
     return count

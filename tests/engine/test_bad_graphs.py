@@ -51,6 +51,7 @@ def file(tmp_path):
         (A + 'code = "void main() {}"', "node 'a'.*'blur' takes no 'code'"),
         ('nodegraph = 1\n[nodes.a]\nop = "shape_field"\nfile = "a.svg"', "takes no 'file'; did you mean params.path"),
         ('nodegraph = 1\n[nodes.a]\nop = "component"\npasses = 2\nnodes.o.op = "out"', "set it on a node inside"),
+        ('nodegraph = 1\n[nodes.a]\nnodes = "b"', "node 'a'.*'nodes' must be a table"),
         (A + "passes = 10001", "node 'a'.*limit of 10,000"),
         (A + 'passes = "=1 + frame"', "node 'a'.*cannot change over time"),
         ('nodegraph = 1\n[nodes.a]\nop = "glsl"\nfile = "g.tom"', "node 'a'.*cannot find.*did you mean 'g.toml'"),
