@@ -15,8 +15,10 @@ import dearpygui.dearpygui as dpg
 import numpy as np
 import platformdirs
 from PIL import Image, ImageOps
+from PIL.PngImagePlugin import PngImageFile
 
 from ..errors import Error
+from ..limits import Limit
 from ..live.player import Player
 from ..live.probes import Thumbnails
 from ..live.remote import RemotePlayer
@@ -29,7 +31,9 @@ from .model.demos import demo
 from .model.geometry import Rect
 
 SIZE = (320, 180)
+UNREADABLE = (OSError, SyntaxError, ValueError)  # What Pillow raises for a damaged PNG.
 FRAME = 45  # Late enough for what has memory to show something.
+THUMBNAIL_SIDE = Limit(2048, "pixels on a side of a thumbnail")
 IDLE_SECONDS = 20  # After which the player's process is given back.
 
 
@@ -49,7 +53,7 @@ class Previews:
         self._atlas.want(entries, SIZE[0])
         for entry in set(entries) - self._looked_up:
             self._looked_up.add(entry)
-            with suppress(OSError):
+            with suppress(Error, *UNREADABLE):
                 self._finish(entry, _pixels(_cache_file(entry).read_bytes()))
         self._waiting = [entry for entry in entries if entry not in self._done] if make else []
         return self._atlas.places
@@ -76,7 +80,7 @@ class Previews:
         elif entry := next((entry for entry in self._waiting if entry not in self._done), None):
             try:
                 self._begin(entry)
-            except (Error, OSError):
+            except (Error, *UNREADABLE):
                 self._done.add(entry)
         elif time.monotonic() > self._used_at + IDLE_SECONDS:
             self.close()
@@ -114,7 +118,9 @@ class Previews:
 
 
 def _pixels(png: bytes) -> np.ndarray:
-    return np.asarray(ImageOps.pad(Image.open(io.BytesIO(png), formats=["PNG"]).convert("RGBA"), SIZE))
+    image = PngImageFile(io.BytesIO(png))  # It reads the header alone: a stranger's thumbnail may be of any size.
+    THUMBNAIL_SIDE.check(max(image.size))
+    return np.asarray(ImageOps.pad(image.convert("RGBA"), SIZE))
 
 
 def _cache_file(entry: Entry) -> Path:

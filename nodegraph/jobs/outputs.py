@@ -14,7 +14,7 @@ import numpy as np
 from ..errors import Error, FileError, unknown
 from ..graph.files import Asset
 from ..media.arrays import DTYPES
-from ..media.codecs import CODECS, PRESETS, Encoding
+from ..media.codecs import CODECS, PRESETS, VIDEOS, Encoding
 from ..media.formats import FORMATS
 from .job import Render
 
@@ -157,13 +157,12 @@ class Stream(Output):
 
 def output_for(job: Render) -> Output:
     suffix = Path(job.output).suffix.lower()
-    videos = dict.fromkeys(extension for codec in CODECS.values() for extension in codec.extensions)
     if job.output == "-":
         return Stream(job)
-    if suffix in videos:
+    if suffix in VIDEOS:
         return Video(job, suffix)
     if suffix not in FORMATS:
-        known = [*FORMATS, *videos]
+        known = [*FORMATS, *VIDEOS]
         cause = unknown("format", suffix, known) if suffix else f"end its name with one of {' '.join(known)}"
         raise FileError(f"cannot write '{job.output}': {cause}")
     is_table = FORMATS[suffix].family == "chop" and (job.frames or 1) > 1 and not is_sequence(job.output)

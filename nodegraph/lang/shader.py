@@ -36,7 +36,7 @@ _SIGNATURES: dict[str, tuple[str, list[list[str]]]] = {
     "blend": ("vec4", [["vec4", "vec4"], ["vec4", "vec4", "vec2"]]),
 }
 _UNIFORM_TYPE = re.compile(r"float|int|uint|bool|[iub]?vec[234]|mat[234]|sampler2D")
-_ASSIGNS = {"=", "+=", "-=", "*=", "/=", "++", "--"}
+ASSIGNS = frozenset(("=", "+=", "-=", "*=", "/=", "%=", "|=", "&=", "^=", "++", "--"))
 _INPUTS = limits.Limit(64, "inputs that one shader calls")
 _TD_LIBRARY = "lib/touchdesigner.glsl"
 
@@ -317,9 +317,7 @@ def _function_input(port: Item, entry: Item | None, items: list[Item]) -> Input:
     body = texts[texts.index("{") :] + [""] * 3
     moved = any(_is_written(body, index) for index, text in enumerate(body) if text == uv)
     writers = {i.names[0] for i in items if i.kind == "function" and any(w.text in ("inout", "out") for w in i.words)}
-    writers |= {
-        i.names[0] for i in items if i.type == "define" and i.names and any(w.text in _ASSIGNS for w in i.words)
-    }
+    writers |= {i.names[0] for i in items if i.type == "define" and i.names and any(w.text in ASSIGNS for w in i.words)}
     moved |= not writers.isdisjoint(body)
     in_place = not moved and all(texts[i + 1 : i + 4] == ["(", uv, ")"] for i in calls)
     return Input(name, "function", port.comment, len(calls) == 1 and not _in_loop(texts, calls[0]), in_place)
@@ -327,7 +325,7 @@ def _function_input(port: Item, entry: Item | None, items: list[Item]) -> Input:
 
 def _is_written(texts: list[str], index: int) -> bool:
     after = texts[index + 3 if texts[index + 1] == "." else index + 1]
-    return texts[index - 1] in ("vec2", "++", "--") or after in (*_ASSIGNS, "[")
+    return texts[index - 1] in ("vec2", "++", "--") or after in (*ASSIGNS, "[")
 
 
 def _in_loop(texts: list[str], index: int) -> bool:

@@ -11,6 +11,7 @@ from ..errors import ShaderError
 from . import glsl
 from .glsl import Listing
 from .shader import (
+    ASSIGNS,
     Input,
     Shader,
     Variable,
@@ -22,7 +23,6 @@ from .shader import (
     unreached,
 )
 
-_ASSIGNS = frozenset(("=", "+=", "-=", "*=", "/=", "%=", "|=", "&=", "^=", "<<=", ">>=", "++", "--"))
 _KEYWORDS = frozenset(("return", "else", "do"))
 
 
@@ -54,7 +54,8 @@ class Unit(Shader):
             while texts[end] in (".", "["):
                 end = end + 2 if texts[end] == "." else self.closing(end) + 1
             is_argument = texts[start - 1] in ("(", ",") and texts[end] in (")", ",")
-            count += texts[end] in _ASSIGNS or texts[start - 1] in ("++", "--") or (passes_back and is_argument)
+            is_assigned = texts[end] in ASSIGNS or "".join(texts[end : end + 2]) in ("<<=", ">>=")  # Two tokens each.
+            count += is_assigned or texts[start - 1] in ("++", "--") or (passes_back and is_argument)
         return count
 
     def closing(self, opening: int) -> int:

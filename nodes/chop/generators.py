@@ -6,6 +6,7 @@ import numpy as np
 
 from nodegraph.api import Build, Channels, Expr, GraphError, Interface, Node, Param, Samples, fn, limits
 
+from ..common import GOLDEN, mixed
 from .common import NAME, chop, numbers, one_each, words
 
 _NAMES = Param("names", "text", "value", "Its channels, apart by spaces.")
@@ -106,21 +107,17 @@ def _wander(
     places = at + np.linspace(0, -span, int(samples))[::-1]
     total, weights = np.zeros((len(channels), len(places))), 0.5 ** np.arange(octaves)
     for octave, weight in enumerate(weights):
-        salts = _mixed(
-            _mixed(np.array([int(seed) % 2**64], np.uint64)) + np.arange(len(channels), dtype=np.uint64) * 16 + octave
+        salts = _next(
+            _next(np.array([int(seed) % 2**64], np.uint64)) + np.arange(len(channels), dtype=np.uint64) * 16 + octave
         )
         cells, within = np.divmod(places / weight + _unit(salts)[:, None], 1)  # Each channel turns at its own moments.
-        low, high = (_unit(_mixed((cells + side).astype(np.int64).view(np.uint64) ^ salts[:, None])) for side in (0, 1))
+        low, high = (_unit(_next((cells + side).astype(np.int64).view(np.uint64) ^ salts[:, None])) for side in (0, 1))
         total += weight * (2 * (low + (high - low) * within**3 * (within * (6 * within - 15) + 10)) - 1)
     return Samples(channels, total / weights.sum() * amplitude + offset)
 
 
-def _mixed(v: np.ndarray) -> np.ndarray:
-    """The SplitMix64 integer mixer."""
-    v = v + np.uint64(0x9E3779B97F4A7C15)
-    v = (v ^ v >> 30) * np.uint64(0xBF58476D1CE4E5B9)
-    v = (v ^ v >> 27) * np.uint64(0x94D049BB133111EB)
-    return v ^ v >> 31
+def _next(v: np.ndarray) -> np.ndarray:
+    return mixed(v + GOLDEN)
 
 
 def _unit(v: np.ndarray) -> np.ndarray:

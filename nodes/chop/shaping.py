@@ -9,6 +9,7 @@ import numpy as np
 
 from nodegraph.api import Build, Channels, GraphError, Param, Port, Samples, unknown
 
+from ..common import all_params
 from .common import INPUT, chop, one_each, wired, words
 
 _MANY = [Port("inputs", "chop", "The channels to join.", many=True)]
@@ -69,8 +70,7 @@ def _stretched(inputs: Sequence[Samples]) -> list[np.ndarray]:
 )
 def math(node: Build) -> Channels:
     """Joins inputs, scales them and maps one range onto another. A result that is no number becomes 0."""
-    settings = {param.name: node.param(param.name) for param in node.interface.params}
-    return node.call(_calculate, _all_wired(node), **settings, returns=Channels())
+    return node.call(_calculate, _all_wired(node), **all_params(node), returns=Channels())
 
 
 def _calculate(

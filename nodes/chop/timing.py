@@ -6,6 +6,7 @@ import numpy as np
 
 from nodegraph.api import Build, Channels, Param
 
+from ..common import all_params
 from .common import INPUT, RESET, chop, with_memory
 
 _THRESHOLD = Param("threshold", "float", 0.5, "The input is on while it is above this.", range=(0, 1))
@@ -21,7 +22,7 @@ def _seconds(name: str, default: float, help: str) -> Param:
 
 
 def _settings(node: Build) -> dict[str, Any]:
-    return {param.name: node.param(param.name) for param in node.interface.params if param is not RESET}
+    return all_params(node, but=RESET.name)
 
 
 @chop(

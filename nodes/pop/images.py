@@ -2,6 +2,7 @@
 
 from nodegraph.api import Build, GraphError, Image, Param, Points, Port, Read, fn, geometry, operator
 
+from ..common import whole_pixels
 from .declare import POINTS_IN, POINTS_OUT, around, glsl_operator, incoming
 from .sources import sheet
 
@@ -38,7 +39,7 @@ def from_data(node: Build) -> Points:
     image, name = node.image(), node.constant("attribute")
     if not (name.isascii() and name.isidentifier()):
         raise GraphError(f"parameter 'attribute': '{name}' is not a name")
-    width, height = (fn.max(fn.floor(side + 0.5), 1) for side in image.size)
+    width, height = whole_pixels(image.size)
     points = node.input("points") or Points(geometry.counted(node, width * height))
     type = points[name].element.type if name in points else geometry.STANDARD.get(name, ("vec4",))[0]
     text = f"""{"out vec3 P;" * ("P" not in points and name != "P")} out {type} {name};

@@ -6,7 +6,7 @@ from nodegraph.api import Build, Const, Expr, GraphError, Param, Points, Port, g
 
 from .declare import POINTS_OUT, around, glsl_operator, incoming
 
-# What pop.color can read beside attributes: the GLSL for each, and the attributes that it needs.
+# What pop.color can read beside attributes, as GLSL.
 _MEASURES = {
     "speed": "length(PartVel)",
     "age": "(PartLifeSpan > 0.0 ? PartAge / PartLifeSpan : 0.0)",

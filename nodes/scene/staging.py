@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from nodegraph.api import Build, Param, Port, fn, geometry, operator
 
+from ..common import all_params
+
 _PARENT = Port("parent", "scene.geometry", "Geometry whose transform this one's is added to.")
 
 
@@ -158,7 +160,7 @@ def light(node: Build) -> geometry.Lights:
 )
 def environment(node: Build) -> geometry.Environments:
     """The sky around a scene, the light that it gives, and haze that builds with distance."""
-    values = {name: node.param(name) for name in node.interface.by_name if name != "sky"}
+    values = all_params(node, but="sky")
     return geometry.Environments.of(geometry.Environment(image=node.input(), is_seen=node.param("sky"), **values))
 
 
@@ -195,7 +197,7 @@ def geometry_(node: Build) -> geometry.Geometry:
     place = geometry.matrix(node, geometry.placed, _parent(node), *map(node.param, ("translate", "rotate", "scale")))
     points, copies, align = node.input() or geometry.no_points(node), node.input("instances"), node.constant("align")
     if copies and align:
-        copies[align]
+        copies[align]  # Raises here, on this node, if they lack it.
     shape = geometry.Shape(
         points, node.inputs("materials"), place, copies, align, *map(node.constant, ("draw", "cull"))
     )

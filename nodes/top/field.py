@@ -24,6 +24,8 @@ from nodegraph.api import (
     operator,
 )
 
+from ..common import whole_pixels
+
 _MOST_TARGETS = 8
 _STATE_FORMATS = {1: "r32f", 2: "rg32f", 3: "rgba32f", 4: "rgba32f"}
 _TEMPLATE = """\
@@ -129,7 +131,7 @@ def _uniforms(node: Build, kernel: Any) -> dict[str, Any]:
         "field_t": fn.select(is_running, node.time, 0),
         "field_dt": fn.select(is_running, node.dt, 0),
         "field_frame": node.scope.frame,
-        "field_res": [fn.max(fn.floor(side + 0.5), 1) for side in node.size],
+        "field_res": whole_pixels(node.size),
         "field_seed": node.seed if node.interface.by_name.get("seed") is _SEED else node.scope.seed,
     }
     uniforms |= {each.uniform: node.param(each.name) for each in kernel.parameters}

@@ -23,6 +23,8 @@ from nodegraph.api import (
     shader_interface,
 )
 
+from ..common import GOLDEN, mixed, whole_pixels
+
 _CHANNEL = Param(
     "channel", "menu", help="What is read from the first input.", options=("luminance", "red", "green", "blue", "alpha")
 )
@@ -57,10 +59,6 @@ masonry = _pattern(
 )
 
 
-def _whole(size: Any) -> list[Any]:
-    return [fn.max(fn.floor(side + 0.5), 1) for side in size]
-
-
 @operator(
     "spectral_noise",
     category="texture",
@@ -78,16 +76,13 @@ def _whole(size: Any) -> list[Any]:
 def spectral_noise(node: Build) -> Image:
     """Noise made of whole numbers of waves across the tile, so that it tiles, with its spectrum in your hands."""
     band = [node.param(end) * node.param("metres") for end in ("low", "high")]
-    arguments = (*_whole(node.size), node.param("beta"), *band, node.param("range"), node.seed)
+    arguments = (*whole_pixels(node.size), node.param("beta"), *band, node.param("range"), node.seed)
     return node.call(_spectral, *arguments, returns=Image(node.size, "r32f"))
 
 
 def _uniform(counters: np.ndarray) -> np.ndarray:
-    """SplitMix64: a number in (0, 1) for each integer."""
-    x = counters.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        x = (x ^ x >> np.uint64(shift)) * np.uint64(factor)
-    return (((x ^ x >> np.uint64(31)) >> np.uint64(12)) + 0.5) / 2**52
+    """A number in (0, 1) for each integer."""
+    return ((mixed(counters.astype(np.uint64) * GOLDEN) >> 12) + 0.5) / 2**52
 
 
 def _spectral(
@@ -118,7 +113,7 @@ def _waves(width: float, height: float, beta: float, low: float, high: float, se
 
 def _plane(node: Build, image: Image | None, channel: Any = 0) -> Data:
     """One channel of a picture, as an array of the node's size."""
-    width, height = _whole(node.size)
+    width, height = whole_pixels(node.size)
     uniforms, size = {"channel": channel, "width": width}, (fn.ceil(width / 4), height)
     packed = node.draw("parts/plane.glsl", [Read(image, "nearest")], uniforms, size=size, format="rgba32f")
     return node.call(_unpacked, packed, width)
@@ -282,7 +277,7 @@ def atlas(node: Build) -> Image:
             raise GraphError("it picks a cell from one input; to join several, set mode to pack")
         index = node.formula((node.param("row") * columns + node.param("column")) % (columns * rows))
         size = node.sized([natural[0] / columns, natural[1] / rows])
-        return node.draw("parts/atlas_pick.glsl", [node.input()], place(index), size=_whole(size))
+        return node.draw("parts/atlas_pick.glsl", [node.input()], place(index), size=whole_pixels(size))
     node.notice("it has more inputs than cells, so the last are left out", when=columns * rows < len(images))
     size = node.sized([natural[0] * columns, natural[1] * rows])
     packed = node.blank(size)

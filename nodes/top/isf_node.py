@@ -21,6 +21,8 @@ from nodegraph.api import (
     substitute,
 )
 
+from ..common import whole_pixels
+
 _STRAIGHT = "vec4 recolor(vec4 c) { return vec4(c.rgb / max(c.a, 1e-6), c.a); }"
 _FINISH = """uniform bool opaque;
 vec4 recolor(vec4 c) {
@@ -79,7 +81,7 @@ def _options(found: isf.Input) -> dict[str, int]:
 def lower(node: Build) -> Image:
     code: isf_shader.Isf = node.interface.code
     header = code.header
-    width, height = size = [node.formula(fn.max(fn.floor(side + 0.5), 1)) for side in node.sized(_natural_size(node))]
+    width, height = size = [node.formula(side) for side in whole_pixels(node.sized(_natural_size(node)))]
     values = {found.name: _value(node, found) for found in header.inputs if found.type in isf.VALUE_TYPES}
     names = values | {"WIDTH": width, "HEIGHT": height}
     sizes = [

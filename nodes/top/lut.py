@@ -7,9 +7,8 @@ from nodegraph.api import Asset, Build, Data, FileError, Image, Number, Param, P
 _ROW = 1024  # Entries in one row of the texture, as the shader expects.
 _LARGEST = 65536  # No colour or size is larger, and infinities and NaN fail this too.
 _SIDES = {"LUT_1D_SIZE": 65536, "LUT_3D_SIZE": 256}
-_KEYWORDS = {"DOMAIN_MIN": 3, "DOMAIN_MAX": 3, "LUT_1D_INPUT_RANGE": 2, "LUT_3D_INPUT_RANGE": 2} | dict.fromkeys(
-    _SIDES, 1
-)
+_KEYWORDS = {"DOMAIN_MIN": 3, "DOMAIN_MAX": 3, "LUT_1D_INPUT_RANGE": 2, "LUT_3D_INPUT_RANGE": 2}
+_KEYWORDS |= dict.fromkeys(_SIDES, 1)
 
 
 def _numbers(words: list[str], count: int, place: str) -> list[float]:

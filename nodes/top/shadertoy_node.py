@@ -4,6 +4,7 @@ from typing import Any
 
 from nodegraph.api import Build, Expr, Image, Interface, Param, Read, Shader, Slot, fn, shader_interface, shadertoy
 
+from ..common import whole_pixels
 from .isf_node import frames_run
 
 _BUFFER = Param("buffer", "bool", False, "Keep all four channels as written, as a buffer tab does.", group="Shadertoy")
@@ -32,7 +33,7 @@ def lower(node: Build) -> Image:
         Read(node.input(port.name), _sampling(node, port.name, "filter"), _sampling(node, port.name, "extend"))
         for port in node.interface.inputs
     ]
-    size = [node.formula(fn.max(fn.floor(side + 0.5), 1)) for side in node.size]
+    size = [node.formula(side) for side in whole_pixels(node.size)]
     is_buffer = node.constant("buffer")
     uniforms: dict[str, Any] = {
         "st_opaque": not is_buffer,

@@ -191,6 +191,11 @@ def test_glsl_writes_to_other_points():
     np.testing.assert_array_equal(found["P"], np.r_[PLACES[:65], PLACES[4::-1]])
 
 
+def test_glsl_knows_that_a_shifted_index_is_no_longer_its_own():
+    found = shaded("void main() { uint i = TDIndex(); if (i == 3u) { i <<= 1; P[i] = TDIn_P(); } }")
+    np.testing.assert_array_equal(found["P"], np.r_[PLACES[:6], PLACES[3:4], PLACES[7:]])
+
+
 def test_glsl_reads_an_image():
     graph = new_graph()
     code = "uniform sampler2D map;\nvoid point() { Color = texture(map, Tex.xy); }"

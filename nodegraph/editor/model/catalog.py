@@ -29,6 +29,8 @@ OPERATOR_FOR = {
     **dict.fromkeys(extensions.MESHES, "pop.file"),
     **dict.fromkeys((".glsl", ".frag", ".comp"), "glsl"),
     ".field": "field",
+    ".cube": "lut",
+    ".csv": "chop.csv",
 }
 
 
