@@ -36,6 +36,7 @@ from .shell.layout import Shell
 POLL_SECONDS = {True: 1 / 250, False: 1 / 15}  # Between looks at the engine, while much is happening and while not.
 NICENESS = 3  # Of the engine: where a software renderer fills every core, the hand comes first.
 CARET_SECONDS = 0.4
+MESSAGE_SECONDS = 8
 
 
 class Editor:
@@ -152,6 +153,12 @@ class Editor:
         if text != last or now > said_at + 1:  # One said on every frame must not cause frames.
             self.window.wake(2)
 
+    @property
+    def remark(self) -> tuple[str, theme.Color]:
+        """The last message, while it is fresh. Notices and errors stay longer."""
+        text, color, said_at = self.message
+        return text if time.monotonic() < said_at + MESSAGE_SECONDS * (1 if color == theme.MUTED else 3) else "", color
+
     def attempt(self, action: Callable[..., object], *arguments: object) -> None:
         """No fault, the user's or ours, may close the window on unsaved work."""
         try:
@@ -218,9 +225,9 @@ class Editor:
             catalog.read_ahead()
 
     def _tell_delay(self, delay: str) -> None:
-        """It gives way to other messages, and goes as soon as the engine is back."""
-        text, _, said_at = self.message
-        if delay != self._delay and (text in ("", self._delay) or (delay and time.monotonic() > said_at + 2)):
+        """It gives way to notices and errors, and goes as soon as the engine is back."""
+        text, color = self.remark
+        if delay != self._delay and (text in ("", self._delay) or (delay and color == theme.MUTED)):
             self.say(delay, theme.NOTICE)
         self._delay = delay
 

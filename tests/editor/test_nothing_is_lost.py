@@ -157,6 +157,7 @@ def test_a_crash_or_an_endless_shader_costs_nothing(launch, tmp_path):
         editor.until("editor.engine.process.silent_seconds > 0.3")
         editor.key("ctrl+s")
         assert ng.load(path)["culprit"].params == {"forever": 1}, "it saves while the engine hangs"
+        editor.until("'has been busy' in texts()")
 
         editor.ask("setattr(editor.engine, 'patience', 3)")
         editor.until("editor.engine.held and editor.engine.is_ready")

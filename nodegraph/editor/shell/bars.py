@@ -1,6 +1,5 @@
 """The strips at the window's edges: menus, breadcrumbs, and the transport with the status line."""
 
-import time
 from typing import TYPE_CHECKING
 
 import dearpygui.dearpygui as dpg
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from ..app import Editor
 
 MENUS = ("File", "Edit", "Node", "Component", "View", "Play", "Help")
-MESSAGE_SECONDS = 8
 
 
 class MenuBar:
@@ -134,9 +132,7 @@ class Transport:
         dpg.configure_item(self._job, show=job is not None)
         if job:
             dpg.configure_item(self._progress, default_value=job.fraction, overlay=job.caption)
-        text, color, since = editor.message
-        if time.monotonic() > since + MESSAGE_SECONDS * (1 if color == theme.MUTED else 3):
-            text = ""
+        text, color = editor.remark
         if self._seen.changed(text, color, room := self._width - px(450) - px(350) * bool(job)):
             dpg.configure_item(self._message, default_value=theme.clipped(text, room, px(16)), color=color)
 
