@@ -11,10 +11,10 @@ from itertools import groupby
 from pathlib import Path
 
 import numpy as np
-from examples import example_picture, write_example_files
 from PIL import Image, ImageDraw
 
 import nodegraph as ng
+from examples import example_picture, write_example_files
 from nodegraph.exchange import gallery
 from nodegraph.gpu.device import Device
 from nodegraph.graph.operators import registry

@@ -41,4 +41,6 @@ def hide_thumbnails(editor: Any, hidden: bool) -> None:
     from nodegraph.live.player import Player
     from nodegraph.live.probes import Thumbnails
 
-    editor.engine.call(Player.watch, "thumbnails", None if hidden else Thumbnails(tuple(editor.atlas.wanted), editor.atlas.slot))
+    editor.engine.call(
+        Player.watch, "thumbnails", None if hidden else Thumbnails(tuple(editor.atlas.wanted), editor.atlas.slot)
+    )
