@@ -3,13 +3,24 @@
 import os
 import re
 from fractions import Fraction
-from typing import Any
+from typing import Annotated, Any
 
 import typer
+
+from . import completion
 
 
 def option(panel: str, help: str, metavar: str | None = None, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel, **more)
+
+
+Values = Annotated[
+    list[str] | None,
+    option("Graph", "An exposed parameter, or node.param.", "NAME=VALUE", "--set", autocompletion=completion.values),
+]
+Preset = Annotated[
+    str | None, option("Graph", "One of the graph's presets.", "NAME", autocompletion=completion.presets)
+]
 
 
 def size(text: str | None) -> tuple[int, int] | None:

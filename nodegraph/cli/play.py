@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from . import completion, options
+from . import options
 from .options import option
 from .terminal import File, say
 
@@ -15,18 +15,11 @@ def play(
     vsync: Annotated[bool, option("Window", "Wait for the monitor, so that nothing tears.")] = True,
     size: Annotated[str | None, option("Window", "Replaces the graph's size.", "WxH")] = None,
     fps: Annotated[str | None, option("Window", "Replaces the graph's rate.", "RATE")] = None,
-    values: Annotated[
-        list[str] | None,
-        option(
-            "Graph", "An exposed parameter, or node.param.", "NAME=VALUE", "--set", autocompletion=completion.values
-        ),
-    ] = None,
+    values: options.Values = None,
     inputs: Annotated[
         list[str] | None, option("Graph", "Feeds the first in node, or as name=FILE, that one.", "FILE", "--input")
     ] = None,
-    preset: Annotated[
-        str | None, option("Graph", "The preset to begin with.", "NAME", autocompletion=completion.presets)
-    ] = None,
+    preset: options.Preset = None,
     fade: Annotated[float, option("Graph", "How long a preset takes to arrive.", "SECONDS", min=0)] = 0.5,
     audio: Annotated[str | None, option("Graph", "The sound that it plays and moves to.", "FILE")] = None,
     mute: Annotated[bool, option("Graph", "Move to the sound, and do not play it.", None, "--mute")] = False,

@@ -28,21 +28,14 @@ def render(
     frames: Annotated[
         int | None, option("Frames", "How many: 1 for a still, else the whole duration.", "N", min=1)
     ] = None,
-    values: Annotated[
-        list[str] | None,
-        option(
-            "Graph", "An exposed parameter, or node.param.", "NAME=VALUE", "--set", autocompletion=completion.values
-        ),
-    ] = None,
+    values: options.Values = None,
     inputs: Annotated[
         list[str] | None,
         option(
             "Graph", "Feeds the first in node, or as name=FILE, that one. 'photos/*.jpg' is a batch.", "FILE", "--input"
         ),
     ] = None,
-    preset: Annotated[
-        str | None, option("Graph", "One of the graph's presets.", "NAME", autocompletion=completion.presets)
-    ] = None,
+    preset: options.Preset = None,
     node: Annotated[
         str | None, option("Graph", "Render this node, not the first out.", "NAME", autocompletion=completion.nodes)
     ] = None,

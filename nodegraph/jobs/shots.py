@@ -150,6 +150,11 @@ def _clip(path: str) -> Any:
     return clip
 
 
+def settings_among(values: Mapping[str, Any], graph: Graph) -> dict[str, Any]:
+    """Those of the values of --set that are the graph's settings, and no parameters."""
+    return {key: SETTINGS[key].parse(str(values[key])) for key in SETTABLE if key in values.keys() - graph.exposed}
+
+
 def _param(graph: Graph, name: str) -> Param | None:
     """None if there is none, which the engine will put into words."""
     path, _, word = name.rpartition(".")

@@ -15,12 +15,11 @@ from ..errors import Error, FileError, GraphError
 from ..graph.files import explained
 from ..graph.graph import Graph
 from ..graph.operators import FAMILY_NAMES
-from ..graph.schema import SETTINGS
-from ..media.formats import FORMATS
+from ..media.formats import suffixes_for
 from .inputs import feed_from_file, inlet, lend
 from .job import Render
 from .outputs import Output, Sink
-from .shots import SETTABLE, Shot, assets_at, is_still
+from .shots import Shot, assets_at, is_still, settings_among
 from .staging import part_name, thumbnail_name
 
 _AHEAD = 3  # Frames that cooking may run ahead of writing.
@@ -126,9 +125,7 @@ class Studio:
     def _set_up(self, shot: Shot) -> None:
         graph, engine, job = self.graph, self.engine, self.job
         values = {**shot.values, **shot.files}
-        settings = {
-            key: SETTINGS[key].parse(str(values.pop(key))) for key in SETTABLE if key in values.keys() - graph.exposed
-        }
+        settings = settings_among(values, graph)
         graph.undo()
         with graph.edit("Shot"):
             graph.configure(fps=float(shot.fps), size=shot.size or graph.size, **settings)
@@ -143,7 +140,8 @@ class Studio:
         if job.preset:
             engine.preset(job.preset)
         for name, value in values.items():
-            engine.set(name, value)
+            if name not in settings:
+                engine.set(name, value)
         if (family := engine.family(job.node)) != self.output.family:
             raise self._mismatch(family)
         engine.go_to(shot.frames.start)  # Where a pulse fires, whichever range this studio is given.
@@ -167,7 +165,7 @@ class Studio:
             feed_from_file(self.graph, name, path, key)
 
     def _mismatch(self, family: str) -> Error:
-        fitting = [suffix for suffix, format in FORMATS.items() if format.family == family]
+        fitting = suffixes_for(family)
         advice = f"write it to {' or '.join(fitting[:2])}" if fitting else "render a node that draws it"
         return GraphError(
             f"it gives {FAMILY_NAMES.get(family, family)}, which '{self.job.output}' cannot hold; {advice}",

@@ -16,6 +16,7 @@ from ..exchange import load
 from ..graph import schema
 from ..graph.graph import Graph
 from ..jobs.inputs import feed_from_file, lend
+from ..jobs.shots import settings_among
 from .control import FADE_SECONDS
 from .desk import CameraIn, Desk, MidiIn, OscIn, SoundIn, SoundOut
 from .mapping import Mapping as Control
@@ -66,7 +67,7 @@ def play(show: Show, say: Callable[[str], None]) -> None:
         if name:
             companion.kind.check(name)
     if show.record:
-        begin_take(show.record, graph, show.values)
+        begin_take(show.record, graph, _parameters(show, graph))
     with closing(RemotePlayer(graph)) as remote, closing(reloader.watcher):
         remote.attach("desk", Desk, show.fade, reloader.resting)
         remote.attach("screen", Screen, show.placement)
@@ -91,12 +92,12 @@ def _set_up(show: Show, graph: Graph) -> None:
         raise GraphError("the graph has no 'out' node")
     for name, table in graph.data.get("controls", {}).items():
         Control.read(name, table)
-    graph.configure(size=show.size or graph.size, fps=show.fps or graph.fps)
+    graph.configure(size=show.size or graph.size, fps=show.fps or graph.fps, **settings_among(show.values, graph))
     if show.preset is not None and show.preset not in graph.presets:
         raise GraphError(unknown("preset", show.preset, graph.presets))
     for name, value in graph.presets.get(show.preset or "", {}).items():
         graph.set("", name, value)
-    for serial, (name, text) in enumerate(show.values.items()):
+    for serial, (name, text) in enumerate(_parameters(show, graph).items()):
         path, _, word = name.rpartition(".")
         param = graph[path].interface.param(word)
         graph.set(
@@ -108,6 +109,11 @@ def _set_up(show: Show, graph: Graph) -> None:
         graph.configure(audio=lend(graph, show.audio, "audio"))
     if sound := sound_file(graph):
         media.audio.check_sound(sound.open, sound.name)
+
+
+def _parameters(show: Show, graph: Graph) -> dict[str, str]:
+    settings = settings_among(show.values, graph)
+    return {name: text for name, text in show.values.items() if name not in settings}
 
 
 def _watch_over(remote: RemotePlayer, reloader: "_Reloader", show: Show, say: Callable[[str], None]) -> tuple[str, str]:

@@ -3,8 +3,10 @@ from types import SimpleNamespace
 import mido
 import pytest
 
+import nodegraph as ng
 from nodegraph.graph.graph import Graph
 from nodegraph.graph.node import Node
+from nodegraph.live import show
 from nodegraph.live.control import Controller, learn
 from nodegraph.live.devices import Osc
 from nodegraph.live.mapping import Move
@@ -190,3 +192,10 @@ def test_a_components_presets_fade_and_rest_as_the_graphs_do(desk):
     assert graph["group"].value("depth") == 0.5
     desk.receive(Osc("/preset", ("deep",)))
     assert "group/deep" in desk.notices[-1]
+
+
+def test_play_sets_the_seed_as_render_does():
+    graph = ng.load("kaleidoscope")
+    show._set_up(show.Show("kaleidoscope", values={"seed": "7", "warmup": "3", "segments": "5"}), graph)
+    assert (graph.root.setting("warmup"), graph.exposed["segments"].default) == (3, 5)
+    assert graph.root.setting("seed") == 7
