@@ -146,6 +146,11 @@ class Lowering:
 
     def _conformed(self, node: Build, signal: Signal) -> Signal:
         """An image at the size and format that its node states, whether or not the operator saw to that."""
+        if signal is not None and not isinstance(signal, Signal):
+            raise GraphError(
+                f"its operator must return a signal, not {type(signal).__name__}: "
+                "use node.draw, or node.call with returns=Image(size)"
+            )
         if not isinstance(signal, Image):
             return signal
         is_unsized = "size" in node.instance.node.table and not node.uses_size

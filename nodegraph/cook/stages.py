@@ -43,6 +43,10 @@ class Output(Expr):
         """Another of the same kind, for another stage."""
         return copy.copy(self)
 
+    def __bool__(self) -> bool:
+        """An input is tested for being wired."""
+        return True
+
     def upload(self, device: Any, result: Any) -> Any:
         """What a call returned, as other stages read it."""
         return result

@@ -135,7 +135,8 @@ class Studio:
                 self._feed(name, path, f"{shot.index}-{serial}")
         engine.reset()
         if shot.take:
-            kept = {*shot.values, *shot.files, *graph.presets.get(job.preset or "", ())}
+            owner, preset = graph.root.preset(job.preset) if job.preset else (graph.root, {})
+            kept = {*shot.values, *shot.files, *(f"{owner.path}.{name}".removeprefix(".") for name in preset)}
             self._replay = Replay(Take(assets_at(shot.take)[0]), engine, kept)
         if job.preset:
             engine.preset(job.preset)

@@ -35,6 +35,10 @@ class Expr:
     def __neg__(self) -> "Expr":
         return apply("negate", self)
 
+    def __bool__(self) -> bool:
+        """Python would take every tree as true, and an operator that branched on one would be silently wrong."""
+        raise TypeError("a number has no value while the graph is planned: use fn.select, node.select or node.constant")
+
 
 @dataclass(frozen=True, slots=True)
 class Const(Expr):

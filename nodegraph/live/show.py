@@ -11,7 +11,7 @@ from .. import media
 from ..cook.listening import sound_file
 from ..cook.lowering import Given
 from ..cook.plan import Plan
-from ..errors import Error, GraphError, MachineError, unknown
+from ..errors import Error, GraphError, MachineError
 from ..exchange import load
 from ..graph import schema
 from ..graph.graph import Graph
@@ -93,10 +93,10 @@ def _set_up(show: Show, graph: Graph) -> None:
     for name, table in graph.data.get("controls", {}).items():
         Control.read(name, table)
     graph.configure(size=show.size or graph.size, fps=show.fps or graph.fps, **settings_among(show.values, graph))
-    if show.preset is not None and show.preset not in graph.presets:
-        raise GraphError(unknown("preset", show.preset, graph.presets))
-    for name, value in graph.presets.get(show.preset or "", {}).items():
-        graph.set("", name, value)
+    if show.preset is not None:
+        owner, values = graph.root.preset(show.preset)
+        for name, value in values.items():
+            graph.set(owner, name, value)
     for serial, (name, text) in enumerate(_parameters(show, graph).items()):
         path, _, word = name.rpartition(".")
         param = graph[path].interface.param(word)

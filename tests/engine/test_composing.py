@@ -5,7 +5,7 @@ import pytest
 from cooking import engine, parsed, render
 
 import nodegraph as ng
-from nodegraph.api import operator, register
+from nodegraph.api import Param, operator, register
 from nodegraph.graph.components import embed
 from nodegraph.graph.operators import registry
 
@@ -55,3 +55,21 @@ def test_a_registered_operator_replaces_only_another_such(request):
         assert (render(graph) == level).all()
     with pytest.raises(ng.Error, match="installed already"):
         register(grey("blur", 0.5))
+
+
+@pytest.mark.parametrize(
+    ("lower", "cause"),
+    [
+        (lambda node: node.blank() if node.param("on") else None, "fn.select"),
+        (lambda node: node.blank() if node.time > 1 else None, "fn.select"),
+        (lambda node: np.zeros((2, 2, 4)), "must return a signal, not ndarray"),
+        (lambda node: node.call(np.zeros, (2, 2, 4)), "returns=Image"),
+    ],
+)
+def test_an_operators_mistake_is_told_on_its_node(request, lower, cause):
+    request.addfinalizer(registry.cache_clear)
+    register(operator("mine", params=[Param("on", "bool")])(lower))
+    graph = ng.Graph(size=(2, 2))
+    graph.add("out", graph.add("mine"))
+    with pytest.raises(ng.Error, match=f"'mine1'.*{cause}"):
+        render(graph)

@@ -168,13 +168,17 @@ class Scene:
             code.uniform("float", f"ng_{name}", getattr(environment, name))
         code.image("ng_sky_image", Read(environment.image, "mipmap", "repeat"))
         code.add(f"const bool ng_has_sky_image = {str(bool(environment.image)).lower()};", _library("shadow"))
-        cases = [self._shadow(code, index, light) for index, (_, light) in enumerate(lights) if light.shadow_pixels]
+        cases = [
+            self._shadow(code, index, light)
+            for index, (_, light) in enumerate(lights)
+            if light.shadow_pixels is not None
+        ]
         return code.add("float ng_shadow(int light, vec3 p, vec3 n) {", *cases, "return 1.0; }")
 
     def _shadow(self, code: Code, index: int, light: Light) -> str:
         node, span = self.node, light.shadow_span
+        assert light.shadow_pixels is not None
         size = (light.shadow_pixels, light.shadow_pixels)
-        assert size[0] and size[1]
         if light.is_point:
             fov = float(2 * np.degrees(np.arctan(_CUBE_SPREAD)))
             places = [matrix(node, placed, IDENTITY, light.place[12:15], turn) for turn in _CUBE_TURNS]

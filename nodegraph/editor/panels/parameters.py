@@ -56,7 +56,7 @@ class ParametersPanel(Panel):
     def subject(editor: "Editor") -> object:
         nodes = editor.board.selection or [editor.board.scope]
         last = nodes[-1]
-        return nodes, last.name, last.op, _shared(nodes), list(_presets(last)), "file" in last.table
+        return nodes, last.name, last.op, _shared(nodes), list(last.presets), "file" in last.table
 
     def build(self) -> None:
         editor, board = self.editor, self.editor.board
@@ -70,7 +70,7 @@ class ParametersPanel(Panel):
                 widgets.label(description, theme.MUTED, "small", wrap=self.width)
         dpg.add_spacer()
         if last.op == "component" and len(nodes) == 1 and last.interface.params:
-            preset_row(editor, last, _presets(last), self.width)
+            preset_row(editor, last, last.presets, self.width)
             dpg.add_spacer()
         takes_file = "file" in last.table or (last.op in registry() and last.operator.reads_file)
         self.rows.add([KeyBinding(editor, [last], FILE)] * (takes_file and len(nodes) == 1))
@@ -146,8 +146,3 @@ def _as_saved(editor: "Editor", param: Param) -> Param:
     saved = (editor.session.saved or {}).get("exposed", {}).get(param.name, {})
     now = editor.graph.exposed[param.name].default
     return replace(param, default=saved.get("default") if saved.get("type", "float") == param.type and saved else now)
-
-
-def _presets(node: Node) -> dict[str, dict[str, Any]]:
-    linked = node.interface.linked
-    return linked.presets if linked else node.table.get("presets", {})

@@ -212,7 +212,7 @@ class Translator:
                 found = _shortcut(kind, op, name)
                 return Space("par", found) if kind == "ipar" else found
             case Space(space, op), _:
-                return _NAMES.get(f"{space}.{name}") or Space(f"{space}.{name}", op)
+                return _NAMES.get(f"{space}.{name}", Space(f"{space}.{name}", op))
         raise _refused(node)
 
     def _item(self, owner: ast.expr, key: ast.expr, node: ast.expr) -> Any:
