@@ -102,6 +102,11 @@ class Node:
         inner = [f"{child.name}/{each}" for child in self.children.values() for each in child.presets]
         raise GraphError(unknown("preset", name, [*self.presets, *inner]), node=self.path)
 
+    def set_by_preset(self, name: str | None) -> list[str]:
+        """The parameters that a preset sets, named as `--set` names them."""
+        owner, values = self.preset(name) if name else (self, {})
+        return [f"{owner.path}.{word}".removeprefix(".") for word in values]
+
     def setting(self, key: str) -> Any:
         return self.table.get(key, SETTINGS[key].default)
 

@@ -135,8 +135,7 @@ class Studio:
                 self._feed(name, path, f"{shot.index}-{serial}")
         engine.reset()
         if shot.take:
-            owner, preset = graph.root.preset(job.preset) if job.preset else (graph.root, {})
-            kept = {*shot.values, *shot.files, *(f"{owner.path}.{name}".removeprefix(".") for name in preset)}
+            kept = {*shot.values, *shot.files, *graph.root.set_by_preset(job.preset)}
             self._replay = Replay(Take(assets_at(shot.take)[0]), engine, kept)
         if job.preset:
             engine.preset(job.preset)

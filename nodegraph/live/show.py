@@ -67,7 +67,7 @@ def play(show: Show, say: Callable[[str], None]) -> None:
         if name:
             companion.kind.check(name)
     if show.record:
-        begin_take(show.record, graph, _parameters(show, graph))
+        begin_take(show.record, graph, [*graph.root.set_by_preset(show.preset), *_parameters(show, graph)])
     with closing(RemotePlayer(graph)) as remote, closing(reloader.watcher):
         remote.attach("desk", Desk, show.fade, reloader.resting)
         remote.attach("screen", Screen, show.placement)
