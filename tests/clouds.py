@@ -29,16 +29,16 @@ def ended(graph, node):
     return graph
 
 
-def brute_neighbors(points, radius, most, include_self=False):
-    """Every pair, in float32, as the definition has it."""
+def brute_neighbors(points, radius, most, include_self=False, rows=slice(None)):
+    """Every pair, in float32, as the definition has it; for all points, or those of `rows`."""
     points = np.asarray(points, np.float32)
     with np.errstate(all="ignore"):
-        x, y, z = np.moveaxis(points[None] - points[:, None], -1, 0)
+        x, y, z = np.moveaxis(points[None] - points[rows, None], -1, 0)
         squared = x * x + y * y + z * z
         squared[~(squared <= min(np.float32(radius) ** 2, np.float32(3e38)))] = np.inf
     if not include_self:
-        np.fill_diagonal(squared, np.inf)
+        squared[np.arange(len(squared)), np.arange(len(points))[rows]] = np.inf
     order = np.argsort(squared, axis=1, kind="stable")[:, :most]
-    lists = np.full((len(points), most), NONE, np.uint32)
+    lists = np.full((len(squared), most), NONE, np.uint32)
     lists[:, : order.shape[1]] = np.where(np.take_along_axis(squared, order, 1) < np.inf, order, NONE)
     return lists

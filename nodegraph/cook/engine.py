@@ -316,8 +316,8 @@ class Engine:
                     if condition is None or self._part(condition):
                         found.setdefault(instance.path, {})[text] = None
         for task in list(self.session.runner.tasks.values()):
-            for text in task.notices:
-                found.setdefault(task.stage.owner.path, {})[text] = None
+            for stage, text in task.noticed():
+                found.setdefault(stage.owner.path, {})[text] = None
         return {path: list(texts) for path, texts in found.items()}
 
     @_locked

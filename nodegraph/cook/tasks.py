@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from ..gpu.programs import Program
     from .runner import Runner
 
+CLEANED = "a value that is not finite became 0"
+
 _running: ContextVar["Task"] = ContextVar("running")
 
 
@@ -89,6 +91,10 @@ class Task:
 
     def run(self) -> Sequence[Any]:
         raise NotImplementedError
+
+    def noticed(self) -> list[tuple[Stage, str]]:
+        """Its notices, each with the stage whose node it is about."""
+        return [(self.stage, text) for text in self.notices]
 
     def fallback(self) -> Sequence[Any]:
         """Live, its values while it has a fault."""
@@ -301,9 +307,8 @@ class DrawTask(Task):
                     device.flag().bind()
                 device.draw(program, [device.pool.take((1, 1), image.depth) for image in self.stage.images])
 
-    @property
-    def notices(self) -> Sequence[str]:  # type: ignore[override]
-        return ["a value that is not finite became 0"] if self.is_prepared and self._flag else []
+    def noticed(self) -> list[tuple[Stage, str]]:
+        return [(self.stage, CLEANED)] if self.is_prepared and self._flag and self._flag.read() else []
 
 
 # A new kind of stage needs only a row here.

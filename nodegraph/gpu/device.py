@@ -56,6 +56,7 @@ class Device:
             self.pool = Pool(self.context)
             self.canvas = partial(canvas, self.pool)
             self.info = self.context.info
+            self.is_software = self.info["GL_RENDERER"].startswith("llvmpipe")
             self._finish = self.function("glFinish")
 
     def __enter__(self) -> "Device":
@@ -185,10 +186,10 @@ class Flag:
     def bind(self) -> None:
         self._buffer.bind_to_storage_buffer(0)
 
-    def __bool__(self) -> bool:
+    def read(self) -> int:
         self._context.memory_barrier()
         self._context.finish()
-        return any(self._buffer.read())
+        return int.from_bytes(self._buffer.read(), "little")
 
 
 class _ByText(str):

@@ -4,14 +4,16 @@ Points are counted into a hashed grid. That alone is quadratic in a clump, so ea
 order, and a tree of boxes over the sorted points lets a search skip most of a crowd.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
-from nodegraph.api import Buffer, Build, GraphError, Param, Points, fn, geometry, operator
+from nodegraph.api import Buffer, Build, Expr, GraphError, Param, Points, fn, geometry, operator
 
 from .declare import POINTS_IN, POINTS_OUT, around, glsl_operator, incoming
 
 _SORT_ROUNDS = 7  # Each sorts 16 times as many points as the last: enough for the most that a POP can hold.
 _BOX_LEVELS = 13
+_TEAM = 1024  # The threads that redo a search which the driver cut short: the most that every driver allows.
 
 
 def _search_params(radius: float, most: int) -> list[Param]:
@@ -65,8 +67,21 @@ def _grid(routine: geometry.Routine, points: Points) -> tuple[dict[str, Buffer],
     return {"sorted": ordered, "starts": starts, "boxes": boxes}, cells | {"leaves": leaves}
 
 
-def _list_length(node: Build) -> geometry.Code:
-    return geometry.Code([f"const int K = {node.constant('max_neighbors')};"])
+def _search(
+    routine: geometry.Routine,
+    unit: geometry.Unit | str,
+    count: Expr,
+    reads: Mapping[str, Buffer | None],
+    writes: Mapping[str, Buffer],
+    given: Mapping[str, Any],
+) -> None:
+    """Run a kernel that includes `search.glsl`, and again for any points that it leaves unfinished."""
+    most = routine.node.constant("max_neighbors")
+    from_last = " ".join(f"step(value, {k});" for k in reversed(range(most)))
+    unfinished = routine.buffer("uint", count + 4, cleared=True)
+    for team, gate in ((0, None), (_TEAM, (unfinished, 0))):
+        head = geometry.Code([f"const int K = {most}, TEAM = {team};", f"#define FROM_LAST(step, value) {from_last}"])
+        routine.run(unit, count, reads, {**writes, "unfinished": unfinished}, given, head=head, gate=gate, team=team)
 
 
 @operator(
@@ -99,7 +114,7 @@ def neighbor(node: Build) -> Points:
         lines = ["for (int k = 0; k < K; k++) Nebr[own * K + k] = found[k];"]
     unit = around("parts/pop/neighbor.glsl", "void record(int own, uint found[K], uint count) {", *lines, "}")
     grid, given = _grid(routine, points)
-    routine.run(unit, points.count, grid | reads, made, given, head=_list_length(node))
+    _search(routine, unit, points.count, grid | reads, made, given)
     routine.finish(*made.values())
     return points.having(made)
 
@@ -112,6 +127,6 @@ def flock(node: Build) -> Points:
     routine.run("parts/pop/flock_order.glsl", count, {"sorted": grid["sorted"], "PartVel": found("PartVel")}, ordered)
     reads, forces = {**grid, **ordered, "PartForce": found("PartForce")}, routine.buffer("vec3", count)
     given["include_self"] = 0
-    routine.run("parts/pop/flock.glsl", count, reads, {"forces": forces}, given, head=_list_length(node))
+    _search(routine, "parts/pop/flock.glsl", count, reads, {"forces": forces}, given)
     routine.finish(forces)
     return points.having({"PartForce": forces})

@@ -66,6 +66,19 @@ def test_a_crowd_past_the_drivers_loop_limit():
     np.testing.assert_allclose(np.linalg.norm(points[found[:500]] - points[:500, None], axis=-1), expected, rtol=1e-5)
 
 
+def hollow(count):
+    """A centre, and about it a sphere too large for one thread to search."""
+    shell = unit(np.random.default_rng(3).normal(size=(count, 3)))
+    return np.concatenate([np.zeros((1, 3)), shell]).astype(np.float32)
+
+
+def test_the_centre_of_a_hollow_crowd():
+    points = hollow(150_000)
+    found = neighbors(points, radius=1.5)
+    rows = [0, *np.argsort(points[:, 0])[::15_000]]
+    np.testing.assert_array_equal(found["Nebr"][rows], brute_neighbors(points, 1.5, 16, rows=rows))
+
+
 def test_averages():
     points = CLOUDS["even"].astype(np.float32)
     found, lists = neighbors(points, radius=0.08, average="P"), brute_neighbors(points, 0.08, 16)
@@ -125,3 +138,12 @@ def test_coincident_birds_part():
     places = render(ended(graph, graph.add("pop.flock", birds, max_neighbors=16)), 30)["P"]
     assert np.isfinite(places).all()
     assert cKDTree(places).query(places, 2)[0][:, 1].min() > 1e-3
+
+
+def test_a_bird_at_the_centre_of_a_hollow_crowd_follows_its_nearest():
+    places = hollow(150_000)
+    graph = new_graph()
+    only_alignment = {"separation": 0, "cohesion": 0, "thrust": 0, "alignment": 1, "max_neighbors": 16}
+    flock = graph.add("pop.flock", add_cloud(graph, P=places, PartVel=places), radius=1.5, **only_alignment)
+    expected = places[brute_neighbors(places, 1.5, 16, rows=[0])[0]].mean(axis=0)
+    np.testing.assert_allclose(render(ended(graph, flock))["PartForce"][0], expected, atol=1e-6)

@@ -142,3 +142,17 @@ def test_ribbons_have_their_width_and_face_their_way():
     assert len(a) == 6
     assert (np.cross(b - a, c - a)[:, 2] > 0).all()
     np.testing.assert_allclose(found["N"], [[0, 0, 1]] * 8, atol=1e-6)
+
+
+@pytest.mark.parametrize("op", ["pop.particle", "feedback"])
+def test_state_that_is_not_finite_becomes_zero_with_a_notice(op):
+    graph = new_graph()
+    start = add_cloud(graph, P=[[0, 0, 0]], PartVel=[[0, 0, 0]])
+    loop = graph.add(op, start, name="loop", target="spoil", **(ONE if op == "pop.particle" else {}))
+    code = "uniform float share; // 1\nvoid point() { PartVel.xy = vec2(1.0 / share, 2.0); }"
+    graph.add("pop.glsl", loop, name="spoil", code=code, share="=frame != 2")
+    with engine(ended(graph, loop)) as cooking:
+        assert cooking.render(1)["PartVel"].tolist() == [[1, 2, 0]]
+        assert cooking.notices() == {}
+        assert cooking.render(3)["PartVel"].tolist() == [[0, 2, 0]]
+        assert cooking.notices() == {"loop": ["a value that is not finite became 0"]}

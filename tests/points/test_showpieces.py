@@ -10,7 +10,7 @@ import nodegraph as ng
 
 def flown(alignment, frame):
     with engine(ng.load("murmuration")) as cooking:
-        cooking.set("birds", 800)
+        cooking.set("birds", 500)
         cooking.set("alignment", alignment)
         return cooking.render(frame, node="fear")
 

@@ -71,13 +71,13 @@ class Code:
     writes: dict[str, Buffer] = field(default_factory=dict)
 
     @staticmethod
-    def compute(count: Any) -> "Code":
-        """The start of a compute shader that has `PointCount` threads."""
-        code = Code([f"layout(local_size_x = {GROUP}) in;"])
+    def compute(count: Any, team: int = 0) -> "Code":
+        """The start of a compute shader that has `PointCount` threads, or as many work groups of `team` threads."""
+        code = Code([f"layout(local_size_x = {team or GROUP}) in;"])
+        group = "(gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x)"
         code.uniform("int", "PointCount", count)
         return code.add(
-            "#define PointIndex int(gl_GlobalInvocationID.y * gl_NumWorkGroups.x * gl_WorkGroupSize.x"
-            " + gl_GlobalInvocationID.x)",
+            f"#define PointIndex int({group if team else f'{group} * {GROUP}u + gl_LocalInvocationID.x'})",
             "uint TDIndex() { return uint(PointIndex); }",
             "uint TDNumElements() { return uint(PointCount); }",
         )

@@ -129,8 +129,8 @@ def made_finite(node: "Build", points: Points, previous: Points) -> Points:
         for name, buffer in previous.attributes.items()
         if points[name] is not buffer and buffer.element.dtype is np.float32 and not buffer.element.length
     ]
-    lines = "".join(f"{name} = finite_or_zero({name});" for name in changed)
-    text = f'#include "parts/pop/finite.glsl"\nvoid point() {{ {lines} }}'
+    lines = "".join(f"{name} = cleaned({name});" for name in changed)
+    text = f'#include "parts/pop/cleaned.glsl"\nvoid point() {{ {lines} }}'
     return each_point(node, replace(points, forced=None), read_unit(text)) if changed else points
 
 
@@ -156,12 +156,14 @@ class Routine:
         *,
         head: Code | None = None,
         gate: tuple[Buffer, int] | None = None,
+        team: int = 0,
     ) -> None:
         """Each of `reads` is a function of an index, and each of `writes` an array.
 
-        A standard attribute that is None reads as its default.
+        A standard attribute that is None reads as its default. A kernel with a `gate` may have a `team`: a work group
+        of so many threads for each `PointIndex`.
         """
-        code = Code.compute(threads)
+        code = Code.compute(threads, team)
         if head:
             code.include(head)
         for name, buffer in reads.items():

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from ...errors import ShaderError
 from ..stages import Image, Output, Stage
-from ..tasks import TASKS, Rejected, Task, Upstream
+from ..tasks import CLEANED, TASKS, Rejected, Task, Upstream
 from .code import GROUP, Buffer, Code, with_attributes
 from .stages import Batch, Compute, Kernel, PointStep, Raster
 
 if TYPE_CHECKING:
-    from ...gpu.device import Device
+    from ...gpu.device import Device, Flag
     from ...gpu.programs import Program
 
 
@@ -20,6 +20,7 @@ class _Linked:
 
     def __init__(self, device: "Device", program: "Program", *codes: Code) -> None:
         self.device, self.program = device, program
+        self._first_binding = int(program.gl.get("ng_Flag", None) is not None)  # A flag takes binding 0.
         lengths = [(name, len(trees)) for code in codes for name, trees in code.uniforms.items()]
         ends = accumulate(length for _, length in lengths)
         self.setters = [
@@ -44,7 +45,7 @@ class _Linked:
             device.bind(values.get(read.image), unit, read.filter, read.extend)
         for unit, (sampler, buffer) in enumerate(self.buffers, len(self.images)):
             device.buffers.bind(values[buffer], self.program, sampler, unit)
-        for binding, (block, buffer) in enumerate(self.writes):
+        for binding, (block, buffer) in enumerate(self.writes, self._first_binding):
             values[buffer].bind_for_writing(block, binding)
 
 
@@ -89,6 +90,8 @@ class ComputeTask(_GeometryTask):
         for index, (kernel, length) in enumerate(zip(work.kernels, self._lengths, strict=True)):
             own = list(islice(numbers, length))
             groups = -(-int(own[0]) // GROUP)
+            if kernel.gate and index not in self._linked and self._is_shut(values[kernel.gate[0]], kernel.gate[1]):
+                continue
             if index not in self._linked and (groups or work.attributes):
                 self._linked[index] = _Linked(device, self._compile(kernel), kernel.code)
             if groups:
@@ -98,6 +101,10 @@ class ComputeTask(_GeometryTask):
         if is_first:
             self.runner.compiled(self.members)
         return [values[result] for result in self._results]
+
+    def _is_shut(self, gates: Any, place: int) -> bool:
+        """On a software driver, where looking stalls nothing, a kernel is not compiled until its gate first opens."""
+        return self.runner.device.is_software and not any(gates.gl.read(4, offset=place * 16))
 
     def _compile(self, kernel: Kernel) -> "Program":
         try:
@@ -111,6 +118,7 @@ class PointStepTask(ComputeTask):
     """It cooks its own step and all those that the plan has fused into it."""
 
     stage: PointStep
+    _flag: "Flag | None" = None  # A bit for each step that has met a value that is not finite.
 
     def prepare(self) -> None:
         steps: list[Any] = [self.stage]
@@ -122,7 +130,8 @@ class PointStepTask(ComputeTask):
         written = {name for step in steps for name in step.written}
         outputs: dict[str, Any] = dict(zip(self.stage.names, self.stage.outputs, strict=True))
         made = {name: output for name, output in outputs.items() if name in written}
-        most = self.runner.device.most_writes
+        self._has_flag = any(map(_cleans, steps))
+        most = self.runner.device.most_writes - self._has_flag
         batches = [list(made.items())[start : start + most] for start in range(0, len(made), most)]
         work = _Run(
             [Kernel(_fused(steps, given, dict(batch))) for batch in batches],
@@ -131,6 +140,20 @@ class PointStepTask(ComputeTask):
         )
         work.carried = [given[name] for name in outputs if name not in made]
         self.plan(work, [made.get(name) or given[name] for name in outputs])
+
+    def run(self) -> Sequence[Any]:
+        if self._has_flag:
+            self._flag = self._flag or self.runner.device.flag()
+            self._flag.bind()
+        return super().run()
+
+    def noticed(self) -> list[tuple[Stage, str]]:
+        bits = self._flag.read() if self._flag else 0
+        return [(step, CLEANED) for place, step in enumerate(self.members) if bits >> place & 1]
+
+
+def _cleans(step: PointStep) -> bool:
+    return bool(step.source.unit.mentions("ng_cleaned"))
 
 
 class _Run(Compute):
@@ -144,6 +167,8 @@ def _fused(steps: Sequence[PointStep], given: Mapping[str, Buffer], writes: Mapp
     code = Code.compute(steps[-1].count).include(steps[0].head)
     created = {name: found for step in steps for name, found in step.created.items()}
     code.add(*(f"{type} {name};" for name, (type, _) in created.items()))
+    if any(map(_cleans, steps)):
+        code.add("layout(std430, binding = 0) buffer ng_Flag { uint ng_flag; };", "bool ng_cleaned = false;")
     lines = []
     for name, buffer in given.items():
         code.reader(f"ng_old_{name}", buffer)
@@ -153,6 +178,8 @@ def _fused(steps: Sequence[PointStep], given: Mapping[str, Buffer], writes: Mapp
     for place, step in enumerate(steps):
         lines += [f"{name} = {type}({first});" for name, (type, first) in step.created.items()]
         lines.append(code.unit(step.source, f"n{place}", step.body))
+        if _cleans(step):
+            lines.append(f"if (ng_cleaned) atomicOr(ng_flag, {1 << place}u); ng_cleaned = false;")
     for name, buffer in writes.items():
         code.writer(f"ng_new_{name}", buffer)
         lines.append(f"ng_new_{name}[PointIndex] = {name};")

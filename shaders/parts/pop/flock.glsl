@@ -1,5 +1,5 @@
 // Reynolds flocking: each point steers away from, along with and towards its nearest neighbours.
-#include "parts/pop/nearest.glsl"
+#include "parts/pop/search.glsl"
 #include "parts/pop/space.glsl"
 uniform float separation;   // 0.3 [0, 2] min=0 The push from a neighbour a quarter of the radius away. It goes as the inverse square.
 uniform float alignment;    // 3 [0, 10] min=0 How quickly it matches its neighbours' velocity.
@@ -13,9 +13,10 @@ uniform float containment;  // 2 [0, 10] min=0 group=Containment The pull back, 
 uniform float drag;         // 0 [0, 2] min=0 A force against its velocity, and in proportion to it.
 
 void main() {
-    search(PointIndex);
+    int place = search();
+    if (place < 0) return;
     int own = int(self);
-    vec3 velocity = velocities(PointIndex), apart = vec3(0.0), heading = vec3(0.0), middle = vec3(0.0);
+    vec3 velocity = velocities(place), apart = vec3(0.0), heading = vec3(0.0), middle = vec3(0.0);
     vec3 escape = random3(hash(self)) - 0.499;  // The way that it leaves one that is in the very same place.
     float count = 0.0;
     for (int k = 0; k < K; k++) {
@@ -34,4 +35,5 @@ void main() {
     // After the clamp, so that no crowd can outweigh them.
     steer -= containment * max(distance(here, center) - bounds, 0.0) * unit(here - center) + drag * velocity;
     forces[own] = PartForce(own) + (finite(steer) ? steer : vec3(0.0));
+    list_if_cut_short();
 }

@@ -40,14 +40,15 @@ uvec2 measure(int place) {
 
 bool beats(uvec2 other, int k) { return other.x < distances[k] || (other.x == distances[k] && other.y < nearest[k]); }
 
-void keep(uvec2 other) {
-    for (int k = K - 1; k >= 0; k--) {
-        int previous = max(k - 1, 0);
-        bool inside = beats(other, k), earlier = k > 0 && beats(other, previous);
-        distances[k] = earlier ? distances[previous] : inside ? other.x : distances[k];
-        nearest[k] = earlier ? nearest[previous] : inside ? other.y : nearest[k];
-    }
+void keep_at(uvec2 other, int k) {
+    int previous = max(k - 1, 0);
+    bool inside = beats(other, k), earlier = k > 0 && beats(other, previous);
+    distances[k] = earlier ? distances[previous] : inside ? other.x : distances[k];
+    nearest[k] = earlier ? nearest[previous] : inside ? other.y : nearest[k];
 }
+
+// Written out, since a long loop would not be unrolled, and would spend the rounds that a driver allows.
+void keep(uvec2 other) { FROM_LAST(keep_at, other) }
 
 void clear_queue() {
     for (int run = 0; run < RUNS; run++) run_ends[run] = 0;
@@ -137,11 +138,15 @@ void begin(int place, int beside, int placed) {
     clear_queue();
 }
 
-// Fill `nearest` for the point at a place in `sorted`, which becomes `self`, at `here`.
-void search(int place) {
+void stand_at(int place) {
     uvec4 point = sorted(place);
     here = uintBitsToFloat(point.xyz);
     self = point.w;
+}
+
+// Fill `nearest` for the point at a place in `sorted`, which becomes `self`, at `here`.
+void search_alone(int place) {
+    stand_at(place);
     ivec3 at = steps(here);
     ivec2 row = row_of(at);
     int own = bucket_at(at.x, row), placed = start_of(buckets);

@@ -1,5 +1,5 @@
 // `inherit` comes before this text. It copies every attribute from an input point or from the last frame.
-#include "parts/pop/finite.glsl"
+#include "parts/pop/cleaned.glsl"
 #include "parts/pop/space.glsl"
 uniform float life;           // 3 [0, 10] min=0 unit=seconds group=Life How long each lives. 0 is for ever.
 uniform float life_variance;  // 0 [0, 5] min=0 unit=seconds group=Life The most by which a life is longer or shorter.
@@ -25,7 +25,7 @@ void point() {
     bool is_born = is_vacant && rank < uint(births) && source_count > 0 && source_Alive(source) != 0u;
     inherit(is_born, is_vacant, source);
 
-    vec3 v = finite_or_zero(PartVel), push = finite_or_zero(PartForce / PartMass) * dt;
+    vec3 v = cleaned(PartVel), push = cleaned(PartForce / PartMass) * dt;
     if (moves) v = (v * max(1.0 - PartDrag * length(v) * dt / max(PartMass, 1e-18), 0.0) + push) * (1.0 - damping);
     vec3 first = PartVel + velocity + outward * source_N(source) + spread * in_ball(random_point(hash(bits + 1u)));
     P = is_born ? P + jitter * in_ball(random_point(bits)) : P + v * (moves ? dt : 0.0);
