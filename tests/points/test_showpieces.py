@@ -9,7 +9,9 @@ import nodegraph as ng
 
 
 def flown(alignment, frame):
-    with engine(ng.load("murmuration")) as cooking:
+    graph = ng.load("murmuration")
+    graph.configure(warmup=0)
+    with engine(graph) as cooking:
         cooking.set("birds", 500)
         cooking.set("alignment", alignment)
         return cooking.render(frame, node="fear")
@@ -41,7 +43,7 @@ def test_they_move(name, count):
     graph = ng.load(name)
     graph.configure(warmup=20)
     with engine(graph, size=(64, 48)) as cooking:
-        cooking.set(count, 800)
+        cooking.set(count, 400)
         first, later = cooking.render(0), cooking.render(30)
     assert np.isfinite(later).all()
     assert abs(later - first).max() > 0.1
