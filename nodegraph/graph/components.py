@@ -13,7 +13,7 @@ from . import assets, references, schema, text
 from .document import ROOT, Path, without_ids
 from .graph import Graph, Ref
 from .node import Node
-from .params import Param, plain
+from .params import Param, has_expression, plain
 from .wiring import rewire
 
 SEED_STRIDE = 7919  # A node's randomness follows its own seed plus this many times its graph's.
@@ -207,21 +207,17 @@ def _fresh_names(names: Iterable[str], taken: Iterable[str]) -> dict[str, str]:
 def extract(component: Node) -> Graph:
     """A component as a graph of its own, at its present values: what Export specimen packs."""
     graph = component.graph
-    if linked := component.interface.linked:
-        return linked
-    own = {
-        key: value
-        for key, value in without_ids(component.table).items()
-        if key in (*schema.COMPONENT_SETTINGS, *schema.TABLES)
-    }
-    host: dict[str, Any] = {key: graph.data[key] for key in ("size", "fps", "duration") if key in graph.data}
-    alone = (
-        Graph({"nodegraph": schema.VERSION, "name": component.name, **host, **own}, graph.files)
-        if component.id != ROOT
-        else Graph(graph.to_dict(), graph.files)
-    )
+    if whole := graph if component.id == ROOT else component.interface.linked:
+        alone = Graph(whole.to_dict(), whole.files)
+    else:
+        kept = (*schema.COMPONENT_SETTINGS, *schema.TABLES)
+        own = {key: value for key, value in without_ids(component.table).items() if key in kept}
+        host: dict[str, Any] = {key: graph.data[key] for key in ("size", "fps", "duration") if key in graph.data}
+        alone = Graph({"nodegraph": schema.VERSION, "name": component.name, **host, **own}, graph.files)
     for name, value in component.params.items():
-        if name in alone.exposed and not is_expression(value):
+        if name in alone.exposed and not has_expression(value):
+            if alone.exposed[name].type == "file" and component.interface.linked:
+                continue  # Its name means something only beside the host.
             alone.set("", name, value)
     _carry_exposed(alone, list(component.walk()))
     return alone

@@ -169,6 +169,12 @@ def test_an_embedded_specimen_brings_its_files(specimen, tmp_path):
     assert red(engine(ng.load(graph.path)), 1) == 4
 
 
+def test_an_extracted_link_has_that_instances_values(specimen):
+    node = ng.Graph().add("component", file=specimen, step=5)
+    assert red(engine(components.extract(node))) == 5
+    assert node.interface.linked.exposed["step"].default == 1
+
+
 def test_a_specimen_can_be_saved_as_text(specimen, tmp_path):
     ng.load(specimen).save(tmp_path / "text.toml")
     assert red(engine(ng.load(tmp_path / "text.toml")), 1) == 2
