@@ -209,6 +209,13 @@ def external(file):
 
 
 @pytest.mark.parametrize("marker", ["show.toe", ".git/HEAD"])
+def test_the_home_folder_is_not_a_project(tmp_path, monkeypatch, marker):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    graph = loaded(tmp_path, {"Downloads/fx.tdn": external("../notes.txt"), "notes.txt": SHOW, marker: ""})
+    assert "outside the project's folder" in "".join(lost(graph).values())
+
+
+@pytest.mark.parametrize("marker", ["show.toe", ".git/HEAD"])
 def test_files_are_found_from_the_projects_folder(tmp_path, marker):
     host = {"operators": [comp("fx", tdn_ref="parts/fx.tdn", type="containerCOMP"), op("out1", "outTOP", "fx")]}
     files = {"lab/top.tdn": host, "parts/fx.tdn": external("parts\\fx\\a.glsl"), "parts/fx/a.glsl": SHOW, marker: ""}

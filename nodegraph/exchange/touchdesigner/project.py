@@ -43,4 +43,7 @@ class Project:
 
 
 def _is_project(folder: Path) -> bool:
+    """Never the user's home or above: dotfiles kept in git would open all of it to a downloaded network."""
+    if Path(os.path.realpath(os.path.expanduser("~"))).is_relative_to(folder):
+        return False
     return os.path.exists(folder / ".git") or any(folder.glob("*.toe"))
