@@ -203,3 +203,17 @@ def test_a_glsl_material_has_its_uniforms_samplers_and_lights():
 def test_the_children_that_draw_an_icon_are_skipped():
     icon = op("file1", "fileinPOP", file="=app.samplesFolder + '/Geo/defcam.tog'")
     assert not lost(network(comp("cam", icon, type="cameraCOMP"), op("it", "constantTOP", **sized(1, 1))))
+
+
+def test_an_attributes_first_value_keeps_all_its_digits():
+    blocks = {"attr": [{"customname": "Id", "type": "int", "value0": 1234567}]}
+    graph = network(op("grid", "gridPOP"), op("it", "particlePOP", "grid", keys={"sequences": blocks}))
+    assert any("int(1234567)" in node.table.get("code", "") for node in graph)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("preroll", "='soon'"), ("preroll", "=parent('²').par.X"), ("attr0numcomps", "")]
+)
+def test_a_word_where_a_fixed_number_belongs_is_a_named_loss(name, value):
+    graph = network(op("grid", "gridPOP"), op("it", "particlePOP", "grid", attr0customname="Id", **{name: value}))
+    assert f"parameter '{name}'" in lost(graph)["it"]

@@ -246,7 +246,7 @@ class Translator:
                 return called.value
             case "parent", [] | [_]:
                 steps = self._word(args[0]) if args else "1"
-                if not steps.isdigit() or int(steps) >= len(op.lineage):
+                if not re.fullmatch(r"[0-9]{1,9}", steps) or int(steps) >= len(op.lineage):
                     raise Outside(f"'{_shown(node)}' is outside this file")
                 return op.lineage[int(steps)]
             case "op", [path]:

@@ -14,7 +14,7 @@ from .python import FPS, Outside, Translator
 from .scopes import Scopes
 from .table import default_of
 from .trees import Token, for_each_case, numeric, plain
-from .values import Python, expect, number, text_of
+from .values import Python, number, text_of
 
 
 def is_component(op: Op) -> bool:
@@ -136,14 +136,9 @@ class Reader:
         if isinstance(value, Python):
             return self._translated(op, name, value)
         try:
-            is_text = isinstance(value if default is None else default, str)
-            return Const(
-                text_of(value)
-                if is_text
-                else number(value)
-                if not isinstance(value, str) or type(default) is float
-                else value
-            )
+            if isinstance(value if default is None else default, str):
+                return Const(text_of(value))
+            return Const(value if isinstance(value, str) and type(default) is not float else number(value))
         except Error as error:
             raise GraphError(f"parameter '{name}': {error.cause}") from None
 
@@ -213,7 +208,7 @@ class Reader:
     def _rows(self, op: Op) -> list[list[str]]:
         content = self._content(op)
         if isinstance(content, list) and all(isinstance(row, list) for row in content):
-            return [list(map(text_of, expect(row, list, "a row"))) for row in content]
+            return [list(map(text_of, row)) for row in content]
         text, is_csv = self.text(op), text_of(op.fields["parameters"].get("file")).lower().endswith(".csv")
         try:
             return [row for row in csv.reader(io.StringIO(text), delimiter="," if is_csv else "\t") if row]

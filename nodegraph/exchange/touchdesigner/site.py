@@ -80,8 +80,15 @@ class Site:
             raise _no_equal(name, word)
         return word
 
+    def fixed_number(self, name: str) -> float:
+        value = self.fixed(name)
+        try:
+            return number(value)
+        except Error as error:
+            raise GraphError(f"parameter '{name}': {error.cause}") from None
+
     def on(self, name: str) -> bool:
-        return bool(number(self.fixed(name)))
+        return bool(self.fixed_number(name))
 
     def choice(self, name: str, meanings: Mapping[str, Any]) -> Any:
         """What a menu's token means to us. It may follow an exposed menu."""

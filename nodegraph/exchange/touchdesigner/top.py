@@ -15,6 +15,7 @@ EXTENDS = {word: word for word in ("hold", "zero", "repeat", "mirror")}
 CHANNELS = {word: word for word in ("luminance", "red", "green", "blue", "alpha")}
 CHANNELS |= {"rgbaverage": "average", "rgbmax": "maximum"}
 RGBA = ("red", "green", "blue", "alpha")
+UNIT_ROWS = {name: [float(name == other) for other in RGBA] for name in RGBA}  # Each picks its own channel.
 _SCALES = {"eighth": 1 / 8, "quarter": 1 / 4, "half": 1 / 2, "2x": 2, "4x": 4, "8x": 8}
 _FORMAT = re.compile(r"(s?rgba|rgb|rg|mono|monoalpha|a)(8|10a2|11|16|32)(fixed|float)")
 _EIGHT_BIT = "rgba8fixed"
@@ -151,7 +152,7 @@ class Top(Site):
                 raise GraphError("parameter 'npasses' is carried over only where the operator becomes one node")
             self.last["passes"] = self.plain(fn.max(fn.trunc(self["npasses"]), 1))
         if self.is_set("chanmask") and self.lead:
-            mask, format = int(self.fixed("chanmask")), self.last.get("format")
+            mask, format = int(self.fixed_number("chanmask")), self.last.get("format")
             kept = {name: name if mask >> bit & 1 else f"{name}_b" for bit, name in enumerate(RGBA)}
             self.add("reorder", [self.last_name, self.input()], {"format": format}, values="data", **kept)
 
@@ -165,7 +166,7 @@ class Top(Site):
         if is_fixed and not is_eight:
             self.add("math", [self.last_name], function="clamp", values="data")
         lacking = {"a": dict.fromkeys(RGBA[:3], "zero"), "monoalpha": dict.fromkeys(RGBA[:3], "red")}
-        if is_fixed is False and (channels == "rgb" or bits == "11"):
+        if not is_fixed and (channels == "rgb" or bits == "11"):
             lacking[channels] = {"alpha": "one"}
         if channels in lacking:
             self.add("reorder", [self.last_name], values="data", **lacking[channels])

@@ -6,7 +6,7 @@ from ....errors import GraphError
 from ....lang.expr import fn
 from ..site import is_constant
 from ..table import converts
-from ..top import CHANNELS, RGBA, Top
+from ..top import CHANNELS, RGBA, UNIT_ROWS, Top
 
 MATH = "preop=off chanop=off postop=off preoff=0 gain=1 postoff=0 fromrange1=0 fromrange2=1 torange1=0 torange2=1"
 _UNARY = {
@@ -28,8 +28,8 @@ _ACROSS = {
     "max": "max(max(c.r, c.g), max(c.b, c.a))",
     "len": "length(c)",
 }
-_WEIGHTS = {name: [float(name == other) for other in RGBA] for name in RGBA}
-_WEIGHTS |= {"luminance": [0.2126, 0.7152, 0.0722, 0], "rgbaverage": [1 / 3] * 3 + [0], "average": [0.25] * 4}
+_WEIGHTS = UNIT_ROWS | {"luminance": [0.2126, 0.7152, 0.0722, 0]}
+_WEIGHTS |= {"rgbaverage": [1 / 3] * 3 + [0], "average": [0.25] * 4}
 
 
 def then(td: Top, op: str, *more: str, **params: Any) -> None:

@@ -5,15 +5,15 @@ from ....lang.expr import fn
 from ..site import Site
 from ..table import converts
 from ..top import Top
-from ..values import number
 
 _FAMILIES = ("TOP", "CHOP", "POP", "SOP", "MAT", "DAT")
 
 
 def passed(td: Site, op: str, inputs: list[str], **params: object) -> str:
     """A node that gives its input as it is, unless it is a TOP with a resolution of its own."""
-    is_sized = isinstance(td, Top) and (td.resolution != "useinput" or not any(inputs)) and op != "in"
-    return td.draw(op, inputs, **params) if isinstance(td, Top) and is_sized else td.add(op, inputs, None, **params)
+    if isinstance(td, Top) and (td.resolution != "useinput" or not any(inputs)) and op != "in":
+        return td.draw(op, inputs, None, **params)
+    return td.add(op, inputs, None, **params)
 
 
 @converts(" ".join(f"{side}{family}" for side in ("in", "out") for family in _FAMILIES), idle="select* num*")
@@ -61,7 +61,7 @@ def feedback(td: Top) -> None:
     idle="alwayscook replaceindex",
 )
 def cache(td: Top) -> None:
-    deepest = max(int(number(td.fixed("cachesize"))) - 1, 0)
+    deepest = max(int(td.fixed_number("cachesize")) - 1, 0)
     age = fn.clamp(-(td["outputindex"] if td.on("interp") else fn.round(td["outputindex"])), 0, deepest)
     frames = age if isinstance(td.plain(age), int) else deepest
     if td.plain(frames) > 600:

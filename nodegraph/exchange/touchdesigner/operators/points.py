@@ -148,10 +148,10 @@ def _new_attributes(td: Site) -> list[str]:
     blocks = dict(td.blocks("attr", "customname")) | {b: word for b, word in td.blocks("attr") if word != "custom"}
     lines = []
     for block, word in blocks.items():
-        name, width = _STANDARD.get(word.lower()) or (word, int(td.word(f"{block}numcomps", "1234")))
+        name, width = _STANDARD.get(word.lower()) or (word, int(td.word(f"{block}numcomps", ("1", "2", "3", "4"))))
         prefix = {"int": "i", "uint": "u"}.get(scalar := td.word(f"{block}type"), "")
         type = f"{prefix}vec{width}" if width > 1 else scalar if prefix else "float"
-        first = ", ".join(f"{float(td.fixed(f'{block}value{part}')):g}" for part in range(width))
+        first = ", ".join(f"{td.fixed_number(f'{block}value{part}'):.10g}" for part in range(width))
         lines.append(f"out {type} {declared_name(name)} = {type}({first});")
     return lines
 
@@ -187,13 +187,13 @@ def particle(td: Site) -> None:
         speed=td["speed"] * td["play"],
         seed=fn.trunc(td["randomseed"]),
     )
-    td.preroll(td.fixed("preroll"))
+    td.preroll(td.fixed_number("preroll"))
 
 
 @converts("feedbackPOP", "targetpop= preroll=0", fixed="play=on prerollunit=seconds", idle="usememlimit")
 def feedback(td: Site) -> None:
     td.add("feedback", td.inputs[:1], target=td.wire(td.target("targetpop", "POP")))
-    td.preroll(td.fixed("preroll"))
+    td.preroll(td.fixed_number("preroll"))
 
 
 @converts(

@@ -6,6 +6,7 @@ from typing import Any
 
 from ....errors import Error, GraphError
 from ....lang.expr import as_expr, fn
+from ....media.extensions import STILLS
 from ..site import is_constant
 from ..table import converts
 from ..top import RGBA, Top
@@ -22,7 +23,6 @@ _PAINT_FIXED = "justifyh=center justifyv=center premultrgbbyalpha=on multrgbbyal
 _NOISES = {f"{kind}{n}d": f"{kind}{n}d" for kind in ("perlin", "simplex") for n in "234"}
 _UNPUBLISHED_NOISES = dict.fromkeys(("sparse", "hermite", "harmonic", "alligator"), "perlin3d")
 _UNPUBLISHED_NOISES |= dict.fromkeys(("random", "randomgpu"), "random")
-_STILLS = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".exr", ".hdr", ".bmp", ".tga")
 Stop = tuple[float, list[float]]
 
 
@@ -241,7 +241,7 @@ def movie_file_in(td: Top) -> None:
     file = td.values.network.project.locate(td.word("file"))
     keys = {"file": file, "size": td.sides if td.resolution == "custom" else None}
     td.word("outputresolution", ("useinput", "custom"))
-    if PurePosixPath(file).suffix.lower() in _STILLS:
+    if PurePosixPath(file).suffix.lower() in STILLS:
         td.add("image", (), keys)
     else:
         td.add("movie", (), keys, speed=td["speed"] * td["play"])

@@ -6,7 +6,7 @@ from ....errors import GraphError
 from ....lang.expr import Expr, fn
 from ..site import is_constant
 from ..table import converts
-from ..top import CHANNELS, EXTENDS, RGBA, Top
+from ..top import CHANNELS, EXTENDS, RGBA, UNIT_ROWS, Top
 
 PLACING = "xord=srt t[xy]=0 tunit=fraction s[xy]=1 p[xy]=0.5 punit=fraction"
 JUSTIFY = "justifyh=center justifyv=center"
@@ -18,7 +18,6 @@ _BACKGROUND = "bgcolor[rgba]=0 premultrgbbyalpha=on"
 _KERNELS = {"catmull": ("catmull", 0.35), "gaussian": ("gaussian", 0.43), "box": ("box", 0.58)}
 _KERNELS |= {"bartlette": ("triangle", 0.41), "hanning": ("hann", 0.36), "blackman": ("blackman", 0.32)}
 _KERNELS["sinc"] = _KERNELS["catmull"]
-_UNIT_ROWS = {name: [float(name == other) for other in RGBA] for name in RGBA}
 
 
 def alignment(td: Top) -> list[Any]:
@@ -136,7 +135,7 @@ def tile(td: Top) -> None:
 
 def _map(td: Top, offset: list[Any]) -> str:
     """Input 1 with its chosen channels in red and green, and opaque: TouchDesigner does not read its alpha."""
-    rows = [_UNIT_ROWS.get(td.word(name, (*RGBA, "none"))) for name in ("horzsource", "vertsource")]
+    rows = [UNIT_ROWS.get(td.word(name, (*RGBA, "none"))) for name in ("horzsource", "vertsource")]
     red, green = (row or [0] * 4 for row in rows)
     offset = [shift if row else 0.5 for row, shift in zip(rows, offset, strict=True)]
     return td.add(
