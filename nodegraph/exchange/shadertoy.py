@@ -18,6 +18,8 @@ NOISE = part("stand_in_noise", size=[256, 256], format="rgba8")
 _VOLUME = part("stand_in_noise", size=[32, 32 * 32], format="rgba8")
 _BUFFER_IDS = [("4dXGR8", "257"), ("XsXGR8", "258"), ("4sXGR8", "259"), ("XdfGR8", "260")]
 _CUBE_IDS = ("4dX3Rr", "41")
+_SOUNDS = ("music", "musicstream", "mic")
+_FEEDING = {"cubemap": " Feed it a panorama.", "volume": " Feed it square slices, one above another."}
 _DEFAULT_LICENSE = "CC BY-NC-SA 3.0, which is Shadertoy's default"
 _LICENSE = re.compile(r"^[ \t]*(?://|/?\*)[ \t*/]*(?:SPDX-License-Identifier:)?[ \t]*(.*)$", re.M)
 _TABS = limits.Limit(16, "tabs in one Shadertoy shader")
@@ -74,7 +76,7 @@ class _Tabs:
             kinds.setdefault(member(tab, "type", str, "image"), []).append(tab)
         if "image" not in kinds:
             raise FileError("the shader has no Image tab")
-        self.common = "".join(member(tab, "code", str) + "\n" for tab in kinds.pop("common", []))
+        self.common = "\n".join(member(tab, "code", str) for tab in kinds.pop("common", []))
         buffers = sorted(kinds.pop("buffer", []), key=lambda t: _letter(_output(t)) or str(t.get("name"))[-1:].lower())
         self.buffers = {_output(tab): f"buffer_{'abcdefghijklmnop'[k]}" for k, tab in enumerate(buffers)}
         if all(map(_letter, self.buffers)) and len(set(map(_letter, self.buffers))) == len(self.buffers):
@@ -90,7 +92,8 @@ class _Tabs:
     def _tab(self, tab: Table, params: Table) -> Table:
         bindings = {f"iChannel{member(found, 'channel', int)}": found for found in member(tab, "inputs", list, [])}
         volumes = [name for name, found in bindings.items() if _kind(found) == "volume"]
-        node: Table = {"op": "glsl", "code": _reading_volumes(self.common + member(tab, "code", str), volumes)}
+        common, own = (_reading_volumes(text, volumes) for text in (self.common, member(tab, "code", str)))
+        node: Table = {"op": "glsl", "code": {"common": common, "pixel": own} if common.strip() else own}
         interface = interface_of(node, self.asset)
         inputs = {}
         for name in sorted(bindings):
@@ -109,7 +112,7 @@ class _Tabs:
             return self.buffers[id]  # It has been drawn this frame.
         if id in self.buffers or _letter(id):
             kind = "buffer"
-        key = "sound" if kind in ("music", "musicstream", "mic") else kind + id + _path(binding)
+        key = "sound" if kind in _SOUNDS else kind + id + _path(binding)
         if key not in self._sources:
             self._sources[key] = self._source(kind, id, channel, _path(binding))
         sampler = member(binding, "sampler", dict, {})
@@ -131,7 +134,7 @@ class _Tabs:
             return add(nodes, "empty_buffer", {"op": "null"})
         if kind == "cubemap" and id in self.cubes:
             return add(nodes, "cube_a", placeholder("the Cube A tab: drawing into a cube map is not supported"))
-        if kind in ("music", "musicstream", "mic"):
+        if kind in _SOUNDS:
             spectrum = add_picture_of(nodes, "sound", "chop.spectrum", scale="linear", samples=512)
             waveform = add_picture_of(nodes, "sound", "chop.waveform", samples=512)
             return add(nodes, "sound", part("sound_rows", spectrum, waveform, size=[512, 2], format="rgba8"))
@@ -141,12 +144,9 @@ class _Tabs:
             return add(nodes, "keys", part("key_rows", held, before, size=[256, 3]))
         if kind not in ("texture", "cubemap", "volume", "video", "webcam"):
             return add(nodes, channel, placeholder(f"a channel of the unknown kind '{kind}'"))
-        shape = {"cubemap": " Feed it a panorama.", "volume": " Feed it square slices, one above another."}.get(
-            kind, ""
-        )
         comment = f"The {kind} {posixpath.basename(path)}".strip() + " is not in the file, so this shows a stand-in."
         stand_in = {"texture": dict(NOISE), "volume": dict(_VOLUME)}.get(kind)
-        name = add_input(nodes, channel, stand_in, comment + shape)
+        name = add_input(nodes, channel, stand_in, comment + _FEEDING.get(kind, ""))
         add(nodes, f"{name}_media", placeholder(f"{comment[:-1]}: feed the input '{name}'", needed=False))
         return name
 

@@ -38,6 +38,11 @@ def is_shadertoy(listing: Listing) -> bool:
     return bool(source.find("mainImage")) and not source.functions("main") and not any(callers)
 
 
+def read_with_common(common: str, text: str, read: glsl.Reader | None = None) -> Tab:
+    """Each of the two keeps its own line numbers."""
+    return read_shadertoy(Listing.join([glsl.expand(common, read, "common"), glsl.expand(text, read)]))
+
+
 @lru_cache(maxsize=64)
 def read_shadertoy(listing: Listing) -> Tab:
     source = Source(quirks.mended(listing))

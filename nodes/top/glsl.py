@@ -33,8 +33,10 @@ def _declare(node: Node) -> Interface:
     code, vertex = node.code, ""
     if isinstance(code, dict) and code.keys() <= {"pixel", "vertex"} and isf.is_isf(code.get("pixel", "")):
         code, vertex = code["pixel"], code.get("vertex", "")
+    if isinstance(code, dict) and code.keys() == {"common", "pixel"}:
+        return shadertoy_node.declare(shadertoy.read_with_common(code["common"], code["pixel"], node.includes))
     if not isinstance(code, str):
-        raise GraphError("its 'code' must be text, or for ISF a table of 'pixel' and 'vertex'")
+        raise GraphError("its 'code' must be text, or a table of 'pixel' and ISF's 'vertex' or Shadertoy's 'common'")
     if isf.is_isf(code):
         return isf_node.declare(isf_shader.read_isf(code, vertex, node.includes))
     if "mainImage" in code and shadertoy.is_shadertoy(listing := expand(code, node.includes)):

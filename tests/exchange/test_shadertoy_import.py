@@ -58,6 +58,16 @@ def test_an_error_gives_the_users_own_line():
         render(pasted("void mainImage(out vec4 c, vec2 p) {\n  float a, b;\n  c = nothing;\n}"))
 
 
+@pytest.mark.parametrize(
+    ("shared", "value", "message"),
+    [("0.5", "nothing", "line 1: 'nothing' undeclared"), ("nothing", "vec4(shared_value())", "in 'common', line 3")],
+)
+def test_a_tab_and_common_each_keep_their_own_line_numbers(opened, shared, value, message):
+    common = {"type": "common", "code": f"// Shared.\nfloat shared_value() {{\n  return {shared};\n}}"}
+    with pytest.raises(ng.Error, match=message):
+        render(opened(common, tab("image", value)))
+
+
 def test_a_wire_is_a_channel():
     graph = ng.Graph(size=(8, 4))
     code = tab("image", "texture(iChannel0, uv + 1.0)")["code"]
