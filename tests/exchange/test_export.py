@@ -224,6 +224,11 @@ def test_a_picture_dropped_on_a_page_feeds_its_input(browser, tmp_path):
         new Promise(function wait(done) {{ player.inputs[0] ? done() : setTimeout(wait, 9, done); }});
     }}""")
     assert (np.rint(browser.render(0)[..., :3] * 255) == photo).all()
+    assert browser.run(f"""(async () => {{
+        const former = opened.get("photo").src, bytes = new Uint8Array({list((tmp_path / "photo.png").read_bytes())});
+        await openFile("photo", new File([bytes], "next.png", {{ type: "image/png" }}));
+        return Object.assign(new Image(), {{ src: former + "#again" }}).decode().then(() => false, () => true);
+    }})()"""), "the file that it replaced is still held"
 
 
 def test_images_are_embedded_or_put_beside_it_and_overwrite_nothing(browser, tmp_path):

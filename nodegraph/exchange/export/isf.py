@@ -75,9 +75,8 @@ class _Shader:
             alike: dict[Any, list[Buffer]] = {}
             for buffer in filter(lambda buffer: buffer is not self.last, generation):
                 is_alone = buffer.is_persistent or buffer.latches
-                alike.setdefault(
-                    buffer if is_alone else (*self.sizes[buffer][0], "8" in buffer.image.depth), []
-                ).append(buffer)
+                kind = buffer if is_alone else (*self.sizes[buffer][0], "8" in buffer.image.depth)
+                alike.setdefault(kind, []).append(buffer)
             rows += [found[k : k + most_cells] for found in alike.values() for k in range(0, len(found), most_cells)]
         for index, row in enumerate(rows):
             for cell, buffer in enumerate(row):
@@ -92,14 +91,10 @@ class _Shader:
         program, sides = self.program, self.program.sides(image)
         if all(written := [self.number.equation(side) for side in sides]):
             return list(map(str, written)), False
-        room = [
-            f"max({name}, {program.now(side)})" if program.now(side) > whole.value else name
-            for name, side, whole in zip(
-                _FULL if program.is_resizable else ["1.0"] * 2, sides, program.size, strict=True
-            )
-        ]
-        fixed = [str(max(program.now(side), whole.value)) for side, whole in zip(sides, program.size, strict=True)]
-        return room if program.is_resizable else fixed, True
+        room = zip(_FULL, map(program.now, sides), (side.value for side in program.size), strict=True)
+        if program.is_resizable:
+            return [f"max({name}, {side})" if side > whole else name for name, side, whole in room], True
+        return [str(max(side, whole)) for _, side, whole in room], True
 
     def export(self) -> Export:
         passes, images = self.passes, self.images
@@ -315,17 +310,10 @@ class _Shader:
         return parts if type == "float" else f"{type}({parts})"
 
     def _text(self, passes: list[list[str]], images: list[str]) -> tuple[str, list[str]]:
-        main = [
-            "ng_target = RENDERSIZE;",
-            f"ng_pixel = {_PIXEL};",
-        ]
-        main.append("vec4 ng_c = vec4(0.0);")
+        main = ["ng_target = RENDERSIZE;", f"ng_pixel = {_PIXEL};", "vec4 ng_c = vec4(0.0);"]
         for index, lines in enumerate(passes):
-            main += (
-                function(f"{'else ' * bool(index)}if (PASSINDEX == {index})", lines).split("\n")
-                if passes[1:]
-                else lines
-            )
+            test = f"{'else ' * bool(index)}if (PASSINDEX == {index})"
+            main += function(test, lines).split("\n") if passes[1:] else lines
         body = "\n".join(
             [*self.hosts, self.number.code(), *self.parts, function("void main()", [*main, "gl_FragColor = ng_c;"])]
         )

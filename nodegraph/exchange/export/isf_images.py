@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...cook.stages import Read
+from ...media.arrays import white
 from ...media.formats import FORMATS
 from .handles import covered
 
@@ -113,7 +114,7 @@ def baked_texel(sheet: str, shape: tuple[int, ...]) -> str:
 def as_colors(pixels: np.ndarray) -> np.ndarray:
     """Stored pixels as a shader reads them, at their own type."""
     colors = np.zeros((*pixels.shape[:2], 4), pixels.dtype)
-    colors[..., 3] = np.iinfo(pixels.dtype).max if pixels.dtype.kind == "u" else 1
+    colors[..., 3] = white(pixels.dtype)
     colors[..., : 3 if pixels.shape[2] == 1 else pixels.shape[2]] = pixels
     return colors
 
@@ -126,7 +127,7 @@ def as_formula(colors: np.ndarray) -> str | None:
     """A single row that a few straight runs describe, as a palette is, as the body of a function: it needs no file."""
     if len(colors) > 1:
         return None
-    row = np.nan_to_num(colors[0].astype(float)) / (np.iinfo(colors.dtype).max if colors.dtype.kind == "u" else 1)
+    row = np.nan_to_num(colors[0].astype(float)) / white(colors.dtype)
     places, knots = np.arange(len(row)), sorted({0, len(row) - 1})
     while len(knots) <= _MOST_KNOTS:
         errors = np.max([abs(np.interp(places, knots, channel[knots]) - channel) for channel in row.T], axis=0)

@@ -2,7 +2,7 @@
 const graph = JSON.parse(document.getElementById("graph").textContent);
 const canvas = document.querySelector("canvas"), form = document.querySelector("form");
 const query = new URLSearchParams(location.search);
-const refreshers = [], videos = new Map();
+const refreshers = [], videos = new Map(), opened = new Map();
 let player, origin = null, isPlaying = !query.has("paused"), isDirty = true;
 
 function find(list, name, kind) {
@@ -120,6 +120,10 @@ async function openFile(name, file) {
     Object.assign(source, { src: URL.createObjectURL(file), muted: true, loop: true });
     await (source.play ? source.play() : source.decode()).catch(() => { throw new Error(`Cannot open ${file.name}.`); });
     nodegraph.setInput(name, source);
+    const former = opened.get(name);
+    opened.set(name, source);
+    former?.pause?.();  // Or a clip that is no longer shown would be decoded for ever.
+    if (former) URL.revokeObjectURL(former.src);
     document.querySelector("[role=alert]").hidden = true;
 }
 

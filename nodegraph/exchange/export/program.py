@@ -146,9 +146,7 @@ class Program:
 
     def _chosen(self, stage: Select) -> Output | None:
         index = self.fold(stage.index)
-        return (
-            stage.options[int(min(max(index.value, 0), len(stage.options) - 1))] if isinstance(index, Const) else None
-        )
+        return _option(stage, index.value) if isinstance(index, Const) else None
 
     def fold(self, tree: Expr) -> Expr:
         """A tree over what can still change: controls, feeds, the size, and the numbers that follow from them."""
@@ -179,9 +177,7 @@ class Program:
             if isinstance(leaf, Variable):
                 return leaf.value
             if isinstance(stage := leaf.stage, Select):
-                return self.now(
-                    self.fold(stage.options[int(min(max(self.now(self.fold(stage.index)), 0), len(stage.options) - 1))])
-                )
+                return self.now(self.fold(_option(stage, self.now(self.fold(stage.index)))))
             return self.now(self.fold(stage.initial) if isinstance(stage, Slot) else self.formulas[leaf])
 
         return evaluate(tree, value)
@@ -278,6 +274,10 @@ class Program:
         """`members` holds the draws in the order of their prefixes, which begin the names of their functions."""
         digits = error.within.partition("_")[0].rpartition("n")[2].rstrip("tu")
         return refusal(members[int(digits) :][:1] if digits.isdigit() else members, self.target, error.cause)
+
+
+def _option(stage: Select, index: float) -> Output:
+    return stage.options[int(min(max(index, 0), len(stage.options) - 1))]
 
 
 def _is_foreign(stage: Stage) -> bool:

@@ -19,6 +19,7 @@ from ...errors import Error
 from ...graph.params import has_expression
 from ...lang.expr import PRELUDES, Const, Expr, spell
 from ...lang.strict import Unsupported, strict
+from ...media.arrays import white
 from .handles import COVER, Access, covered, stored, with_handles
 from .program import Export, Program
 
@@ -188,7 +189,7 @@ def _access(sampler: Sampler, name: str) -> Access:
 def _packed(pixels: np.ndarray) -> dict[str, Any]:
     """Exact values, which no browser can colour-manage: a plane for each byte of a pixel, as deflated differences."""
     if pixels.dtype != np.uint8:
-        pixels = pixels.astype("<f4") / (65535 if pixels.dtype == np.uint16 else 1)
+        pixels = pixels.astype("<f4") / white(pixels.dtype)
     height, width, channels = pixels.shape
     planes = np.ascontiguousarray(pixels).view(np.uint8).reshape(height * width, -1).T.ravel()
     data = base64.b64encode(zlib.compress(np.diff(planes, prepend=np.uint8(0)).tobytes())).decode()
