@@ -113,3 +113,8 @@ def test_only_loops_that_must_end_go_unguarded(text, rounds):
 )
 def test_filtering_is_dropped_only_for_reads_at_whole_pixels(text, is_on_grid):
     assert compile_kernel(f"state float s = 0; {text}").pages[0].is_on_grid == is_on_grid
+
+
+def test_a_default_may_be_worked_out_with_a_zero():
+    kernel = compile_kernel("param vec2 a = vec2(2 * 0, 1 - 0)")
+    assert kernel.parameters[0].default == (0, 1)

@@ -151,7 +151,7 @@ class Expressions:
     def combine(self, a: Value, sign: Token, b: Value) -> Value:
         if sign in "%^":
             return functions.lane_wise(sign, "mod" if sign == "%" else "pow", [a, b])
-        if a.type == b.type == "float" and a.known and b.known and b.known[0]:
+        if a.type == b.type == "float" and a.known and b.known and (b.known[0] or sign != "/"):
             folded = FOLDED[sign](a.known[0], b.known[0])
             if abs(folded) <= LARGEST:
                 return Value.of(folded)

@@ -79,8 +79,8 @@ class Kernel:
     def keep(self, cell: Cell) -> None:
         """Put a cell on the first page that has room for it."""
         wraps = cell.boundary == "wrap"
-        if not (
-            roomy := [page for page in self.pages if page.wraps == wraps and len(page.initial + cell.initial) <= 4]
-        ):
-            self.pages += (roomy := [Page(wraps)])
-        roomy[0].cells.append(cell)
+        for page in self.pages:
+            if page.wraps == wraps and len(page.initial + cell.initial) <= 4:
+                page.cells.append(cell)
+                return
+        self.pages.append(Page(wraps, [cell]))

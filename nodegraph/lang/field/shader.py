@@ -19,9 +19,8 @@ def stored(output: Pin) -> str:
     code, type = output.variable.code, output.variable.type
     if output.is_image:
         return f"premultiply({code})"
-    return {"float": f"vec4(vec3({code}), 1.0)", "vec2": f"vec4({code}, 0.0, 1.0)", "vec3": f"vec4({code}, 1.0)"}.get(
-        type, code
-    )
+    widened = {"float": f"vec4(vec3({code}), 1.0)", "vec2": f"vec4({code}, 0.0, 1.0)", "vec3": f"vec4({code}, 1.0)"}
+    return widened.get(type, code)
 
 
 def packed(page: Page) -> str:
