@@ -70,9 +70,8 @@ def output(subject: Subject) -> Iterator[Finding]:
 
 
 def parameters(subject: Subject) -> Iterator[Finding]:
-    known = {
-        finding.check for finding in _tried(subject, subject.usual, {}, "", FAULT)[1]
-    }  # Said once, of the defaults.
+    # What is wrong at the defaults is said once, of them.
+    known = {finding.check for finding in _tried(subject, subject.usual, {}, "", FAULT)[1]}
     for name, param in subject.graph.exposed.items():
         if not trials(param):
             yield Finding("parameter", NOTE, f"'{name}' was not tried: no other value for it is known", parameter=name)

@@ -22,16 +22,15 @@ def judge(graph: Graph, tell: Tell, device: Device | None = None) -> list[Findin
     if device is None:
         with closing(Device()) as own:
             return judge(graph, tell, own)
-    subject = Subject(graph, device, lambda: None)
     findings: list[Finding] = []
-    for done, check in enumerate(CHECKS):
-        subject.alive = partial(tell, Progress(done, len(CHECKS)))
-        try:
-            findings += check(subject)
-        except Error as error:
-            error.file = ""
-            findings.append(Finding("cooks", FAULT, f"while its {check.__name__} was judged, {error}", error.node))
-    subject.close()
+    with closing(Subject(graph, device, lambda: None)) as subject:
+        for done, check in enumerate(CHECKS):
+            subject.alive = partial(tell, Progress(done, len(CHECKS)))
+            try:
+                findings += check(subject)
+            except Error as error:
+                error.file = ""
+                findings.append(Finding("cooks", FAULT, f"while its {check.__name__} was judged, {error}", error.node))
     return sorted(findings, key=lambda finding: LEVELS.index(finding.level))
 
 
